@@ -1,0 +1,34 @@
+"""Does the NVIDIA GPU stack on Kubernetes work, and if not, why?
+
+The names in `__all__` are the whole public API.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gpuready._api import verify
+    from gpuready._model.errors import GpureadyError
+    from gpuready._model.report import Check, Finding, NodeReport, NotChecked, VerifyReport
+
+__version__ = "0.1.0"
+__all__ = [
+    "Check",
+    "Finding",
+    "GpureadyError",
+    "NodeReport",
+    "NotChecked",
+    "VerifyReport",
+    "verify",
+]
+
+_HOMES = {"verify": "_api", "GpureadyError": "_model.errors"}
+
+# Loaded on first use, so that `gpuready --help` does not pay for the engine.
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'gpuready' has no attribute {name!r}")
+        return getattr(import_module(f"gpuready.{_HOMES.get(name, '_model.report')}"), name)

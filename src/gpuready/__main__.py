@@ -1,0 +1,3 @@
+from gpuready._cli.main import main
+
+main()

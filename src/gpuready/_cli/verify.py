@@ -1,0 +1,43 @@
+from contextlib import ExitStack
+from datetime import timedelta
+from typing import Any
+
+import click
+
+from gpuready._cli.options import cluster_options, duration_option, output_option, time_option
+from gpuready._cli.output import print_report
+from gpuready._model.times import DEFAULT_GRACE, format_duration
+
+
+@click.command(short_help="Check the GPU Operator node by node and name the root cause.")
+@click.argument("sources", nargs=-1, metavar="[SOURCE]...", type=click.Path(readable=False))
+@output_option
+@duration_option("--wait", help="Keep looking until it is healthy, for at most this long.")
+@duration_option(
+    "--grace", default=format_duration(DEFAULT_GRACE), help="Younger trouble is only progressing."
+)
+@time_option("--at", help="Judge as of this time (RFC 3339, or 'now').")
+@click.option("--ignore", multiple=True, metavar="ID", help="Set a finding aside. Repeatable.")
+@click.option(
+    "--min-gpu-nodes",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Fewer GPU nodes than this is unhealthy.",
+)
+@cluster_options
+def verify(sources: tuple[str, ...], output: str, wait: timedelta | None, **options: Any) -> int:
+    """Check the GPU Operator node by node, and name the root cause and its fix.
+
+    Reads the current cluster and changes nothing. Given SOURCEs, it reads those instead: JSON or
+    YAML from kubectl, a folder, a bundle, or - for standard input.
+
+    Exits 0 if healthy, 1 if unhealthy, 2 if it could not run, 3 if progressing or unknown.
+    """
+    from gpuready import _api
+    from gpuready._cli.progress import show_progress
+
+    with ExitStack() as stack:
+        progress = stack.enter_context(show_progress(wait)) if wait else None
+        report = _api.verify(*sources, wait=wait, on_progress=progress, **options)
+    print_report(report, output)
+    return report.exit_code

@@ -1,0 +1,1 @@
+"""A small read-only Kubernetes client that takes the kubeconfigs kubectl takes."""

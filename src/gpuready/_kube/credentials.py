@@ -1,0 +1,193 @@
+"""A kubeconfig user's credentials: static ones, and those an exec plugin hands out."""
+
+import base64
+import binascii
+import os
+import subprocess
+import sys
+import threading
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from gpuready._kube.kubeconfig import Cluster, Exec, Target
+from gpuready._model.errors import GpureadyError
+from gpuready._model.objects import Fields, Time
+from gpuready._model.text import quote
+
+_EXEC_VERSIONS = ("client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1")
+# A plugin may send its user to a browser to log in.
+_LOGIN_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Credential:
+    authorization: str = field(default="", repr=False)
+    certificate: bytes = b""
+    key: bytes = field(default=b"", repr=False)
+    expires: datetime | None = None
+
+
+class _ExecStatus(Fields, frozen=True):
+    token: str = ""
+    client_certificate_data: str = ""
+    client_key_data: str = ""
+    expiration_timestamp: Time = None
+
+
+class _ExecCredential(Fields, frozen=True):
+    status: _ExecStatus
+
+
+class Credentials:
+    def __init__(self, target: Target, timeout: float) -> None:
+        self._target = target
+        self._timeout = timeout
+        self._lock = threading.Lock()
+        self._issued: Credential | None = None
+        self._failure: GpureadyError | None = None
+
+    def current(self) -> Credential:
+        user = self._target.user
+        static = Credential(
+            self._static_authorization(),
+            _inline_or_file(
+                user.client_certificate_data, user.client_certificate, "client certificate"
+            ),
+            _inline_or_file(user.client_key_data, user.client_key, "client key"),
+        )
+        # As in kubectl, a credential in the file wins over the plugin.
+        if user.exec is None or static.authorization or static.certificate:
+            return static
+        with self._lock:
+            # Requests go side by side, and must not each open a login prompt.
+            if self._failure:
+                raise self._failure
+            issued = self._issued
+            if issued is None or (issued.expires and issued.expires <= datetime.now(UTC)):
+                try:
+                    issued = self._issued = self._run(user.exec)
+                except GpureadyError as failure:
+                    self._failure = failure
+                    raise
+            return issued
+
+    def reject(self, credential: Credential) -> None:
+        with self._lock:
+            if self._issued is credential:
+                self._issued = None
+
+    def _static_authorization(self) -> str:
+        user = self._target.user
+        # The file is read each time, because the kubelet rotates a service account's token.
+        if user.token_file and (Path(user.token_file).exists() or not user.token):
+            token = _inline_or_file("", user.token_file, "token").decode(errors="replace")
+        else:
+            token = user.token
+        if provider := user.auth_provider:
+            token = token or provider.config.get("id-token", "")
+            if not token:
+                raise GpureadyError(
+                    f"The kubeconfig's auth-provider {provider.name!r} holds no id-token; run any "
+                    "kubectl command to log in, or switch to an exec plugin."
+                )
+        if token:
+            return _bearer(token)
+        if user.username:
+            return "Basic " + base64.b64encode(f"{user.username}:{user.password}".encode()).decode()
+        return ""
+
+    def _run(self, plugin: Exec) -> Credential:
+        name = f"The credential plugin {plugin.command}"
+        if plugin.api_version not in _EXEC_VERSIONS:
+            raise GpureadyError(
+                f"{name} uses the retired API {plugin.api_version!r}; have your provider's tool "
+                "write the kubeconfig again."
+            )
+        interactive = plugin.interactive_mode != "Never" and bool(sys.stdin and sys.stdin.isatty())
+        if plugin.interactive_mode == "Always" and not interactive:
+            raise GpureadyError(f"{name} needs a terminal; run gpuready in one.")
+        seconds = max(self._timeout, _LOGIN_SECONDS) if interactive else self._timeout
+        info = _exec_info(plugin, self._target.cluster, interactive=interactive)
+        variables = {variable.name: variable.value for variable in plugin.env}
+        try:
+            done = subprocess.run(
+                [plugin.command, *plugin.args],
+                env={**os.environ, **variables, "KUBERNETES_EXEC_INFO": info},
+                stdin=None if interactive else subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=None if interactive else subprocess.PIPE,
+                timeout=seconds,
+                check=False,
+            )
+        except OSError as error:
+            hint = quote(plugin.install_hint).rstrip(".") or "install it or correct the kubeconfig"
+            raise GpureadyError(f"{name} cannot be run ({error.strerror}); {hint}.") from None
+        except subprocess.TimeoutExpired:
+            raise GpureadyError(
+                f"{name} gave no answer in {seconds:g}s; log in with it by hand first."
+            ) from None
+        if done.returncode:
+            said = quote((done.stderr or b"").decode(errors="replace"))
+            raise GpureadyError(
+                f"{name} failed ({said or f'exit {done.returncode}'}); log in again."
+            )
+        return _parse(name, done.stdout)
+
+
+def _parse(name: str, output: bytes) -> Credential:
+    try:
+        status = msgspec.json.decode(output, type=_ExecCredential).status
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        status = _ExecStatus()
+    if not (status.token or (status.client_certificate_data and status.client_key_data)):
+        raise GpureadyError(f"{name} printed no token or certificate; try it with kubectl.")
+    credential = Credential(
+        certificate=status.client_certificate_data.encode(),
+        key=status.client_key_data.encode(),
+        expires=status.expiration_timestamp,
+    )
+    return replace(credential, authorization=_bearer(status.token)) if status.token else credential
+
+
+def _bearer(token: str) -> str:
+    token = token.strip()
+    # The HTTP library would refuse it too, quoting it in full.
+    if not (token.isascii() and token.isprintable()):
+        raise GpureadyError("The token holds a line break or other stray character; copy it again.")
+    return f"Bearer {token}"
+
+
+def _exec_info(plugin: Exec, cluster: Cluster, *, interactive: bool) -> str:
+    spec: dict[str, object] = {"interactive": interactive}
+    if plugin.provide_cluster_info:
+        for_plugins = "client.authentication.k8s.io/exec"
+        details = {
+            "server": cluster.server,
+            "tls-server-name": cluster.tls_server_name,
+            "insecure-skip-tls-verify": cluster.insecure_skip_tls_verify,
+            "certificate-authority-data": base64.b64encode(authority(cluster)).decode(),
+            "proxy-url": cluster.proxy_url,
+            "config": next((e.extension for e in cluster.extensions if e.name == for_plugins), ""),
+        }
+        spec["cluster"] = {key: value for key, value in details.items() if value}
+    request = {"apiVersion": plugin.api_version, "kind": "ExecCredential", "spec": spec}
+    return msgspec.json.encode(request).decode()
+
+
+def authority(cluster: Cluster) -> bytes:
+    data, path = cluster.certificate_authority_data, cluster.certificate_authority
+    return _inline_or_file(data, path, "certificate authority")
+
+
+def _inline_or_file(data: str, path: str, what: str) -> bytes:
+    try:
+        return base64.b64decode(data) if data or not path else Path(path).read_bytes()
+    except (binascii.Error, ValueError):
+        raise GpureadyError(f"The kubeconfig's {what} is not base64; copy it again.") from None
+    except OSError as error:
+        raise GpureadyError(
+            f"Cannot read the {what} {path} ({error.strerror}); correct the kubeconfig."
+        ) from None

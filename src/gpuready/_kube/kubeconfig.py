@@ -1,0 +1,201 @@
+"""Finds the cluster and the user, by kubectl's rules."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import yaml
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from gpuready._model.errors import GpureadyError
+
+SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
+
+
+class _Fields(Struct, frozen=True, rename="kebab"):
+    pass
+
+
+class Extension(_Fields, frozen=True):
+    name: str = ""
+    extension: Any = None
+
+
+class Cluster(_Fields, frozen=True):
+    server: str = ""
+    certificate_authority: str = ""
+    certificate_authority_data: str = ""
+    insecure_skip_tls_verify: bool = False
+    tls_server_name: str = ""
+    proxy_url: str = ""
+    disable_compression: bool = False
+    extensions: tuple[Extension, ...] = ()
+
+
+class Variable(Struct, frozen=True):
+    name: str = ""
+    value: str = ""
+
+
+class Exec(Struct, frozen=True, rename="camel"):
+    command: str = ""
+    api_version: str = ""
+    args: tuple[str, ...] = ()
+    env: tuple[Variable, ...] = ()
+    install_hint: str = ""
+    provide_cluster_info: bool = False
+    interactive_mode: str = "IfAvailable"
+
+
+class AuthProvider(_Fields, frozen=True):
+    name: str = ""
+    config: dict[str, Any] = field(default_factory=dict)
+
+
+class User(_Fields, frozen=True):
+    token: str = ""
+    token_file: str = field(default="", name="tokenFile")
+    username: str = ""
+    password: str = ""
+    client_certificate: str = ""
+    client_certificate_data: str = ""
+    client_key: str = ""
+    client_key_data: str = ""
+    exec: Exec | None = None
+    auth_provider: AuthProvider | None = None
+    as_user: str = field(default="", name="as")
+    as_uid: str = ""
+    as_groups: tuple[str, ...] = ()
+    as_user_extra: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+class _Context(_Fields, frozen=True):
+    cluster: str = ""
+    user: str = ""
+    namespace: str = ""
+
+
+class _Entry(_Fields, frozen=True):
+    name: str = ""
+    cluster: Cluster = Cluster()
+    user: User = User()
+    context: _Context = _Context()
+
+
+class _File(_Fields, frozen=True):
+    current_context: str = ""
+    clusters: tuple[_Entry, ...] = ()
+    users: tuple[_Entry, ...] = ()
+    contexts: tuple[_Entry, ...] = ()
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    cluster: Cluster
+    user: User
+    namespace: str = "default"
+
+
+_Settings = TypeVar("_Settings", Cluster, User)
+
+
+def find_target(kubeconfig: str | None, context: str | None) -> Target:
+    if kubeconfig:
+        paths = [Path(kubeconfig)]
+    else:
+        listed = os.environ.get("KUBECONFIG") or os.path.expanduser("~/.kube/config")  # noqa: PTH111
+        paths = [Path(part) for part in listed.split(os.pathsep) if part and Path(part).exists()]
+    files = [_load(path) for path in paths]
+    contexts = _first_of_each(entry for file in files for entry in file.contexts)
+    name = context or next((file.current_context for file in files if file.current_context), "")
+    if not name:
+        if inside := _in_cluster():
+            return inside
+        if not contexts:
+            raise GpureadyError(
+                "No cluster is configured; set KUBECONFIG, pass --kubeconfig, or give a saved "
+                "dump to read."
+            )
+    if name not in contexts:
+        problem = f"has no context {name!r}" if name else "has no current context"
+        choices = ", ".join(sorted(contexts)[:10]) or "none is defined"
+        raise GpureadyError(
+            f"The kubeconfig {problem}; pass --context with one of its ({choices})."
+        )
+    chosen = contexts[name].context
+    cluster = _first_of_each(e for file in files for e in file.clusters).get(chosen.cluster)
+    if not (cluster and cluster.cluster.server):
+        raise GpureadyError(
+            f"Context {name!r} names the cluster {chosen.cluster!r}, for which the kubeconfig has "
+            "no server; check `kubectl config view`."
+        )
+    user = _first_of_each(e for file in files for e in file.users).get(chosen.user, _Entry())
+    return Target(f"context {name}", cluster.cluster, user.user, chosen.namespace or "default")
+
+
+def _first_of_each(entries: Iterable[_Entry]) -> dict[str, _Entry]:
+    return {entry.name: entry for entry in reversed(list(entries))}
+
+
+def _load(path: Path) -> _File:
+    try:
+        # Every scalar is read as text, as an AWS account number or a context named "1" is meant.
+        loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+        content = _without_blanks(yaml.load(path.read_bytes(), loader)) or {}
+        file = msgspec.convert(content, _File, strict=False)
+    except OSError as error:
+        reason = (error.strerror or "unreadable").lower()
+        raise GpureadyError(
+            f"Cannot read the kubeconfig {path} ({reason}); check the path."
+        ) from None
+    except (yaml.YAMLError, msgspec.ValidationError) as error:
+        # A YAML error quotes the offending line, which may hold a credential.
+        mark = getattr(error, "problem_mark", None)
+        where = f"line {mark.line + 1}" if mark else str(error).rpartition(" - at ")[2][:80]
+        raise GpureadyError(
+            f"The kubeconfig {path} is not valid ({where}); check it with `kubectl config view`."
+        ) from None
+    folder = path.absolute().parent
+    return replace(
+        file,
+        clusters=tuple(replace(e, cluster=_anchored(e.cluster, folder)) for e in file.clusters),
+        users=tuple(replace(e, user=_anchored(e.user, folder)) for e in file.users),
+    )
+
+
+def _without_blanks(value: Any) -> Any:
+    if isinstance(value, dict):
+        kept = ((k, v) for k, v in value.items() if v not in ("", "null", "~"))
+        return {key: _without_blanks(item) for key, item in kept}
+    return [_without_blanks(item) for item in value] if isinstance(value, list) else value
+
+
+def _anchored(settings: _Settings, folder: Path) -> _Settings:
+    """Relative paths count from the file that holds them."""
+    paths = ("certificate_authority", "client_certificate", "client_key", "token_file")
+    changes: dict[str, Any] = {
+        name: str(folder / path) for name in paths if (path := getattr(settings, name, ""))
+    }
+    # A bare command name is looked up on PATH instead.
+    if isinstance(settings, User) and settings.exec and os.sep in settings.exec.command:
+        changes["exec"] = replace(settings.exec, command=str(folder / settings.exec.command))
+    return replace(settings, **changes)
+
+
+def _in_cluster() -> Target | None:
+    host, port = (os.environ.get(f"KUBERNETES_SERVICE_{part}") for part in ("HOST", "PORT"))
+    token, namespace = SERVICE_ACCOUNT / "token", SERVICE_ACCOUNT / "namespace"
+    if not (host and port and token.is_file()):
+        return None
+    server = f"https://[{host}]:{port}" if ":" in host else f"https://{host}:{port}"
+    return Target(
+        "the cluster around this pod",
+        Cluster(server, certificate_authority=str(SERVICE_ACCOUNT / "ca.crt")),
+        User(token_file=str(token)),
+        namespace.read_text().strip() if namespace.is_file() else "default",
+    )

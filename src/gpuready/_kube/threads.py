@@ -1,0 +1,26 @@
+"""Threads that never keep the process alive, so that a hung call cannot outlast its deadline."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def start(job: Callable[[], T]) -> Future[T]:
+    # The standard executor joins its threads at exit, however stuck they are.
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(job())
+        except BaseException as error:  # noqa: BLE001 - raised again by whoever waits
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
+    return [future.result() for future in [start(job) for job in jobs]]

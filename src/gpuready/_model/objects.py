@@ -1,0 +1,301 @@
+"""The few Kubernetes fields we read. The decoder skips everything not declared here."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
+
+Time = Annotated[datetime, Meta(tz=True)] | None
+Labels = dict[str, str]
+
+
+class Fields(Struct, frozen=True, rename="camel", gc=False):
+    pass
+
+
+class Reference(Fields, frozen=True):
+    kind: str = ""
+    name: str = ""
+    namespace: str = ""
+
+
+class Metadata(Fields, frozen=True):
+    name: str = ""
+    namespace: str = ""
+    resource_version: str = ""
+    labels: Labels = field(default_factory=dict)
+    owner_references: tuple[Reference, ...] = ()
+    creation_timestamp: Time = None
+    deletion_timestamp: Time = None
+
+
+class Condition(Fields, frozen=True):
+    type: str = ""
+    status: str = ""
+    reason: str = ""
+    message: str = ""
+    last_transition_time: Time = None
+    last_heartbeat_time: Time = None
+
+
+def condition(conditions: Iterable[Condition], name: str) -> Condition:
+    """The named condition, or a blank one."""
+    return next((found for found in conditions if found.type == name), Condition())
+
+
+class Object(Fields, frozen=True):
+    metadata: Metadata = Metadata()
+
+    @property
+    def name(self) -> str:
+        return self.metadata.name
+
+    @property
+    def namespace(self) -> str:
+        return self.metadata.namespace
+
+    @property
+    def labels(self) -> Labels:
+        return self.metadata.labels
+
+    @property
+    def owner(self) -> Reference:
+        return next(iter(self.metadata.owner_references), Reference())
+
+    @property
+    def reference(self) -> Reference:
+        return Reference(type(self).__name__, self.name, self.namespace)
+
+
+class Taint(Fields, frozen=True, order=True):
+    key: str = ""
+    value: str = ""
+    effect: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.key}{'=' if self.value else ''}{self.value}:{self.effect}"
+
+
+class NodeSpec(Fields, frozen=True):
+    taints: tuple[Taint, ...] = ()
+
+
+class NodeStatus(Fields, frozen=True):
+    allocatable: dict[str, str | int | float] = field(default_factory=dict)
+    capacity: dict[str, str | int | float] = field(default_factory=dict)
+    conditions: tuple[Condition, ...] = ()
+
+
+class Node(Object, frozen=True):
+    spec: NodeSpec = NodeSpec()
+    status: NodeStatus = NodeStatus()
+
+
+class Toleration(Fields, frozen=True):
+    key: str = ""
+    operator: str = ""
+    value: str = ""
+    effect: str = ""
+
+
+class Requirement(Fields, frozen=True):
+    key: str = ""
+    operator: str = ""
+    values: tuple[str, ...] = ()
+
+
+class NodeSelectorTerm(Fields, frozen=True):
+    match_expressions: tuple[Requirement, ...] = ()
+    match_fields: tuple[Requirement, ...] = ()
+
+
+class NodeSelector(Fields, frozen=True):
+    node_selector_terms: tuple[NodeSelectorTerm, ...] = ()
+
+
+class NodeAffinity(Fields, frozen=True):
+    required_during_scheduling_ignored_during_execution: NodeSelector = NodeSelector()
+
+
+class Affinity(Fields, frozen=True):
+    node_affinity: NodeAffinity = NodeAffinity()
+
+
+class Probe(Fields, frozen=True):
+    initial_delay_seconds: int = 0
+    period_seconds: int = 10
+    failure_threshold: int = 3
+
+
+class Container(Fields, frozen=True):
+    name: str = ""
+    image: str = ""
+    startup_probe: Probe | None = None
+    readiness_probe: Probe | None = None
+
+
+class PodSpec(Fields, frozen=True):
+    node_name: str = ""
+    node_selector: Labels = field(default_factory=dict)
+    affinity: Affinity = Affinity()
+    tolerations: tuple[Toleration, ...] = ()
+    init_containers: tuple[Container, ...] = ()
+    containers: tuple[Container, ...] = ()
+
+    @property
+    def required_terms(self) -> tuple[NodeSelectorTerm, ...]:
+        affinity = self.affinity.node_affinity
+        return affinity.required_during_scheduling_ignored_during_execution.node_selector_terms
+
+
+class StateDetail(Fields, frozen=True):
+    reason: str = ""
+    message: str = ""
+    exit_code: int = 0
+    started_at: Time = None
+    finished_at: Time = None
+
+
+class ContainerState(Fields, frozen=True):
+    waiting: StateDetail | None = None
+    running: StateDetail | None = None
+    terminated: StateDetail | None = None
+
+
+class ContainerStatus(Fields, frozen=True):
+    name: str = ""
+    ready: bool = False
+    started: bool | None = None
+    restart_count: int = 0
+    state: ContainerState = ContainerState()
+    last_state: ContainerState = ContainerState()
+
+
+class PodStatus(Fields, frozen=True):
+    phase: str = ""
+    reason: str = ""
+    message: str = ""
+    start_time: Time = None
+    conditions: tuple[Condition, ...] = ()
+    init_container_statuses: tuple[ContainerStatus, ...] = ()
+    container_statuses: tuple[ContainerStatus, ...] = ()
+
+
+class Pod(Object, frozen=True):
+    spec: PodSpec = PodSpec()
+    status: PodStatus = PodStatus()
+
+    @property
+    def node(self) -> str:
+        """Where it runs or, for an unscheduled DaemonSet pod, where it is meant to."""
+        if self.spec.node_name:
+            return self.spec.node_name
+        pins = (pin for term in self.spec.required_terms for pin in term.match_fields)
+        return next((pin.values[0] for pin in pins if pin.operator == "In" and pin.values), "")
+
+    @property
+    def finished(self) -> bool:
+        return self.status.phase in ("Succeeded", "Failed")
+
+
+class LabelSelector(Fields, frozen=True):
+    match_labels: Labels = field(default_factory=dict)
+
+
+class PodTemplate(Object, frozen=True):
+    spec: PodSpec = PodSpec()
+
+
+class ControllerSpec(Fields, frozen=True):
+    replicas: int = 1
+    selector: LabelSelector = LabelSelector()
+    template: PodTemplate = PodTemplate()
+
+
+class ControllerStatus(Fields, frozen=True):
+    desired_number_scheduled: int = 0
+    number_ready: int = 0
+    ready_replicas: int = 0
+    conditions: tuple[Condition, ...] = ()
+
+
+class Controller(Object, frozen=True):
+    spec: ControllerSpec = ControllerSpec()
+    status: ControllerStatus = ControllerStatus()
+
+
+class DaemonSet(Controller, frozen=True):
+    pass
+
+
+class Deployment(Controller, frozen=True):
+    pass
+
+
+class Event(Object, frozen=True):
+    """Both API versions: `events.k8s.io` says `regarding` and `note`."""
+
+    type: str = ""
+    reason: str = ""
+    message: str = ""
+    note: str = ""
+    involved_object: Reference | None = None
+    regarding: Reference = Reference()
+    last_timestamp: Time = None
+    deprecated_last_timestamp: Time = None
+    event_time: Time = None
+
+    @property
+    def subject(self) -> Reference:
+        return self.involved_object or self.regarding
+
+    @property
+    def seen_at(self) -> datetime | None:
+        last = self.last_timestamp or self.deprecated_last_timestamp
+        return last or self.event_time or self.metadata.creation_timestamp
+
+
+class PolicyStatus(Fields, frozen=True):
+    state: str = ""
+    namespace: str = ""
+    conditions: tuple[Condition, ...] = ()
+
+
+class Policy(Object, frozen=True):
+    """A custom resource of the Operator. The spec stays loose, since every release changes it."""
+
+    spec: dict[str, Any] = field(default_factory=dict)
+    status: PolicyStatus = PolicyStatus()
+
+    def setting(self, *path: str) -> Any:
+        value: Any = self.spec
+        for key in path:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+
+class ClusterPolicy(Policy, frozen=True):
+    pass
+
+
+class GPUCluster(Policy, frozen=True):
+    pass
+
+
+class NVIDIADriver(Policy, frozen=True):
+    pass
+
+
+class Device(Fields, frozen=True):
+    name: str = ""
+
+
+class ResourceSliceSpec(Fields, frozen=True):
+    driver: str = ""
+    node_name: str = ""
+    devices: tuple[Device, ...] = ()
+
+
+class ResourceSlice(Object, frozen=True):
+    spec: ResourceSliceSpec = ResourceSliceSpec()

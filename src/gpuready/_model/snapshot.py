@@ -1,0 +1,71 @@
+"""What a source saw, and what it did not."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Literal, TypeVar, cast
+
+from gpuready._model.objects import Object, Reference
+
+T = TypeVar("T", bound=Object)
+TimeBasis = Literal["cluster", "captured", "newest", "given"]
+
+
+@dataclass(frozen=True)
+class LogName:
+    namespace: str
+    pod: str
+    container: str
+    previous: bool = False
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A kind that was not read, in one namespace or (with none named) anywhere."""
+
+    kind: type[Object]
+    reason: str
+    namespace: str = ""
+
+
+@dataclass(frozen=True)
+class Wants:
+    """The evidence that a diagnosis asks its source to fetch."""
+
+    events: tuple[Reference, ...] = ()
+    logs: tuple[LogName, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Snapshot:
+    origin: str
+    taken_at: datetime
+    time_basis: TimeBasis
+    objects: tuple[Object, ...] = ()
+    logs: Mapping[LogName, str] = field(default_factory=dict)
+    gaps: tuple[Gap, ...] = ()
+    # Why wanted evidence could not be fetched. Unlike a gap, this never bears on the verdict.
+    unfetched: Mapping[Reference | LogName, str] = field(default_factory=dict)
+    live: bool = False
+    # Every namespace was searched, so what is absent here is absent from the cluster.
+    whole: bool = False
+    # How to reach the same cluster in the commands that we suggest.
+    kubectl: str = "kubectl"
+
+    def all(self, kind: type[T]) -> tuple[T, ...]:
+        """Sorted, so that the order of the input never shows in a report."""
+        return cast("tuple[T, ...]", self._by_kind.get(kind, ()))
+
+    def gap(self, kind: type[Object], namespace: str | None = None) -> Gap | None:
+        """The gap that covers this namespace or, with none given, any gap in this kind."""
+        gaps = (gap for gap in self.gaps if gap.kind is kind)
+        return next((g for g in gaps if namespace is None or g.namespace in ("", namespace)), None)
+
+    @cached_property
+    def _by_kind(self) -> dict[type[Object], tuple[Object, ...]]:
+        found = defaultdict(list)
+        for item in sorted(self.objects, key=lambda item: (item.namespace, item.name)):
+            found[type(item)].append(item)
+        return {kind: tuple(items) for kind, items in found.items()}

@@ -1,0 +1,58 @@
+"""Fits text to the page. Colour only ever repeats what the words say."""
+
+import shlex
+import textwrap
+from dataclasses import dataclass
+
+WIDTH = 80
+_CODES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "33", "cyan": "36"}
+_PROGRAMS = ("kubectl ", "helm ", "gpuready ")
+
+
+@dataclass(frozen=True)
+class Painter:
+    colour: bool = False
+
+    def __call__(self, text: str, style: str) -> str:
+        return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if self.colour and style else text
+
+
+def wrap(text: str, first: str = "", rest: str | None = None) -> list[str]:
+    rest = " " * len(first) if rest is None else rest
+    lines = textwrap.wrap(
+        text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    )
+    return lines or [first.rstrip()]
+
+
+def _shell_words(command: str) -> list[str]:
+    """With each short flag kept beside its value."""
+    words: list[str] = []
+    for word in map(shlex.quote, shlex.split(command)):
+        if words and len(words[-1]) == 2 and words[-1].startswith("-") and word[0] != "-":
+            words[-1] += f" {word}"
+        else:
+            words.append(word)
+    return words
+
+
+def wrap_code(line: str, indent: str) -> list[str]:
+    """Break a command or a Helm value so that it still works when pasted."""
+    if len(indent + line) <= WIDTH:
+        return [indent + line]
+    if line.startswith(_PROGRAMS):
+        words, joint, hang = _shell_words(line), " \\", "  "
+    elif line.lstrip().startswith("- {"):
+        depth = len(line) - len(line.lstrip())
+        *fields, last = line.split(", ")
+        words, joint, hang = [*(f"{field}," for field in fields), last], "", " " * (depth + 3)
+    else:
+        return [indent + line]
+    lines = [indent + words[0]]
+    for word in words[1:]:
+        if len(f"{lines[-1]} {word}{joint}") <= WIDTH:
+            lines[-1] += f" {word}"
+        else:
+            lines[-1] += joint
+            lines.append(indent + hang + word)
+    return lines

@@ -1,0 +1,1 @@
+"""Readers that turn a cluster or saved input into a Snapshot."""

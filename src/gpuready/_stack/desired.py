@@ -1,0 +1,124 @@
+"""What should run on a node, from the policy, the NVIDIADrivers and the node's labels."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from gpuready._model.objects import GPUCluster, Node, NVIDIADriver, Policy
+from gpuready._model.snapshot import Snapshot
+from gpuready._stack.inventory import Inventory
+from gpuready._stack.nodes import DEPLOY, OPERANDS_LABEL, is_opted_out
+from gpuready._stack.parts import OPERANDS, Part, Workload
+from gpuready._stack.placement import selects
+
+_SANDBOX_WORKLOADS: tuple[Workload, ...] = ("container", "vm-passthrough", "vm-vgpu")
+_WORKLOAD_BY_LABEL: dict[str, Workload] = {
+    f"{DEPLOY}dra-driver": "dra",
+    f"{DEPLOY}vfio-manager": "vm-passthrough",
+    f"{DEPLOY}vgpu-manager": "vm-vgpu",
+}
+
+
+@dataclass(frozen=True)
+class Want:
+    """`unlabelled`: wanted, but the Operator has not marked the node for it."""
+
+    state: Literal["yes", "no", "paused", "unlabelled", "unknown"]
+    reason: str = ""
+    # Turned off for this node alone, and so on purpose.
+    by_label: bool = False
+
+
+_YES, _UNKNOWN = Want("yes"), Want("unknown")
+
+
+class DesiredState:
+    def __init__(self, snapshot: Snapshot, inventory: Inventory) -> None:
+        self._snapshot = snapshot
+        self._inventory = inventory
+        self._switches = {part: self._switch(part) for part in OPERANDS}
+
+    def workload(self, node: Node) -> Workload:
+        policy = self._inventory.policy
+        if policy is None:
+            shown = (kind for label, kind in _WORKLOAD_BY_LABEL.items() if node.labels.get(label))
+            return next(shown, "container")
+        if isinstance(policy, GPUCluster):
+            return "dra"
+        if not policy.setting("sandboxWorkloads", "enabled"):
+            return "container"
+        choices = (
+            node.labels.get("nvidia.com/gpu.workload.config"),
+            policy.setting("sandboxWorkloads", "defaultWorkload"),
+        )
+        valid = (kind for choice in choices for kind in _SANDBOX_WORKLOADS if kind == choice)
+        return next(valid, "container")
+
+    def wants(self, node: Node) -> dict[Part, Want]:
+        """Every operand that a GPU node of this kind can have, and whether this one should."""
+        workload = self.workload(node)
+        return {part: self._want(part, node) for part in OPERANDS if workload in part.workloads}
+
+    def _want(self, part: Part, node: Node) -> Want:
+        if is_opted_out(node):
+            return Want("no", f"the node is labelled {OPERANDS_LABEL}=false", by_label=True)
+        label = f"{DEPLOY}{part.deploy}"
+        value = node.labels.get(label, "")
+        # A paused label keeps a custom value in front: "false_paused-for-driver-upgrade".
+        if value not in ("", "true") and not value.startswith("paused-for-"):
+            return Want("no", f"the node is labelled {label}={value}", by_label=True)
+        if part.capability and node.labels.get(part.capability, "false") == "false":
+            return Want("no", "the node has no use for it")
+        switch = self._switch_on(part, node)
+        if switch.state == "no" or value == "true":
+            return switch
+        if value:
+            return Want("paused", f"{label}={value}") if switch is _YES else switch
+        if switch is _YES:
+            return Want("unlabelled", label)
+        return switch
+
+    def _switch_on(self, part: Part, node: Node) -> Want:
+        switch = self._switches[part]
+        policy = self._inventory.policy
+        daemon_sets = self._inventory.controllers.get(part, ())
+        by_crd = part.driver_types and (
+            _uses_driver_crd(policy)
+            if policy
+            else any(d.owner.kind == "NVIDIADriver" for d in daemon_sets)
+        )
+        if by_crd and not self._snapshot.gap(NVIDIADriver):
+            drivers = self._snapshot.all(NVIDIADriver)
+            if any(_serves(driver, part, node) for driver in drivers):
+                return _YES
+            return Want("no", "no NVIDIADriver selects the node")
+        if by_crd or part.optional:
+            if any(selects(d.spec.template.spec, node) for d in daemon_sets):
+                return _YES
+            return _UNKNOWN if by_crd else Want("no", "it is not deployed there")
+        return switch
+
+    def _switch(self, part: Part) -> Want:
+        policy = self._inventory.policy
+        if policy is None:
+            deployed = part in self._inventory.controllers or part in self._inventory.pods
+            return _YES if deployed or not part.switch else _UNKNOWN
+        mode = policy.setting("sandboxWorkloads", "mode") or "kubevirt"
+        if part.sandbox_mode and part.sandbox_mode != mode:
+            return Want("no", f"the sandbox mode is {mode}")
+        enabled = policy.setting(part.switch, "enabled") if part.switch else True
+        if part.on_by_default if enabled is None else enabled:
+            return _YES
+        return Want("no", f"{part.switch}.enabled is false")
+
+
+def _uses_driver_crd(policy: Policy) -> bool:
+    return isinstance(policy, GPUCluster) or bool(policy.setting("driver", "useNvidiaDriverCRD"))
+
+
+def _serves(driver: NVIDIADriver, part: Part, node: Node) -> bool:
+    selector = driver.setting("nodeSelector")
+    return (
+        (driver.setting("driverType") or "gpu") in part.driver_types
+        and not driver.metadata.deletion_timestamp
+        and (not isinstance(selector, dict) or selector.items() <= node.labels.items())
+    )

@@ -1,0 +1,79 @@
+"""What a node's labels and resources say about it."""
+
+import re
+from collections.abc import Mapping
+
+from gpuready._model.objects import Node
+
+DEPLOY = "nvidia.com/gpu.deploy."
+OPERANDS_LABEL = f"{DEPLOY}operands"
+GPU_PRESENT = "nvidia.com/gpu.present"
+MIG_CONFIG = "nvidia.com/mig.config"
+MIG_STATE = "nvidia.com/mig.config.state"
+UPGRADE_STATE = "nvidia.com/gpu-driver-upgrade-state"
+UPGRADE_SKIP = "nvidia.com/gpu-driver-upgrade.skip"
+DRA_DRIVER = "gpu.nvidia.com"
+
+_NFD = "feature.node.kubernetes.io/"
+KERNEL_LABEL = f"{_NFD}kernel-version.full"
+_GPU_LABELS = (GPU_PRESENT, *(f"{_NFD}pci-{c}10de.present" for c in ("", "0302_", "0300_")))
+# NVIDIA's network cards share the prefix (nvidia.com/hostdev), so it is not enough.
+_FOR_CONTAINERS = re.compile(r"nvidia\.com/(gpu|mig-)")
+_FOR_VMS = re.compile(r"nvidia\.com/([A-Z0-9]|pgpu)")
+_LEAVING_TAINTS = ("ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupt")
+_QUANTITY = re.compile(r"(\d{1,12})(k?)")
+
+
+def has_gpu_label(node: Node) -> bool:
+    """The Operator's own test for a GPU node. Capacity plays no part in it."""
+    return any(node.labels.get(label) == "true" for label in _GPU_LABELS)
+
+
+def has_nfd_labels(node: Node) -> bool:
+    return any(label.startswith(_NFD) for label in node.labels)
+
+
+def is_opted_out(node: Node) -> bool:
+    return node.labels.get(OPERANDS_LABEL) == "false"
+
+
+def is_leaving(node: Node) -> bool:
+    """An autoscaler is removing it, and evicts even DaemonSet pods to do so."""
+    marked = any(taint.key.startswith(_LEAVING_TAINTS) for taint in node.spec.taints)
+    return marked or node.metadata.deletion_timestamp is not None
+
+
+def is_control_plane(node: Node) -> bool:
+    roles = ("control-plane", "master", "controlplane", "etcd")
+    return any(f"node-role.kubernetes.io/{role}" in node.labels for role in roles)
+
+
+def cannot_run_operands(node: Node) -> bool:
+    """Windows and serverless nodes, where the Operator could use no GPU if there were one."""
+    labels = node.labels
+    return (
+        labels.get("kubernetes.io/os", "linux") != "linux"
+        or labels.get("type") == "virtual-kubelet"
+        or labels.get("eks.amazonaws.com/compute-type") == "fargate"
+    )
+
+
+def gpu_resources(resources: Mapping[str, object], *, for_vms: bool = False) -> dict[str, int]:
+    """The GPU entries of a node's capacity or allocatable."""
+    pattern = _FOR_VMS if for_vms else _FOR_CONTAINERS
+    return {name: _count(resources[name]) for name in sorted(resources) if pattern.match(name)}
+
+
+def _count(quantity: object) -> int:
+    # The API writes 1000 time-sliced replicas as "1k".
+    match = _QUANTITY.fullmatch(str(quantity))
+    return int(match[1]) * (1000 if match[2] else 1) if match else 0
+
+
+def paused_labels(node: Node) -> dict[str, str]:
+    """Each paused deploy label, with the value that it had before."""
+    return {
+        label: value.partition("paused-for-")[0].removesuffix("_") or "true"
+        for label, value in sorted(node.labels.items())
+        if label.startswith(DEPLOY) and "paused-for-" in value
+    }

@@ -1,0 +1,393 @@
+"""The pods of the stack, as data: how to know each, where it belongs and what it waits for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Workload = Literal["container", "vm-passthrough", "vm-vgpu", "dra"]
+
+# Not a pod: the GPUs that a node's plugin offers to the scheduler. Parts can wait for it.
+GPUS = "gpus"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Part:
+    name: str
+    component: str
+    title: str
+    # One pod a node, one for the cluster, or a one-off test that the validator starts.
+    scope: Literal["node", "cluster", "test"] = "node"
+    # Values of the labels `app.kubernetes.io/component`, `app` or `name`.
+    labels: tuple[str, ...] = ()
+    # Matched at the start of an object's name when its labels say nothing.
+    pattern: str = ""
+    # The X of the node label `nvidia.com/gpu.deploy.X`.
+    deploy: str = ""
+    workloads: tuple[Workload, ...] = ()
+    # A further node label that must be "true".
+    capability: str = ""
+    # The policy section with its `enabled` field, and what an absent field means.
+    switch: str = ""
+    on_by_default: bool = True
+    sandbox_mode: str = ""
+    # Releases disagree on when it is deployed, so only its DaemonSet says that it is wanted.
+    optional: bool = False
+    # The `driverType`s of the NVIDIADriver objects that can deploy it.
+    driver_types: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    # GPU workloads cannot do without it.
+    essential: bool = False
+    advertises: bool = False
+
+
+_NFD = r"(.*-)?(node-feature-discovery|nfd)"
+_VMS: tuple[Workload, ...] = ("vm-passthrough", "vm-vgpu")
+
+# In dependency order, which is also the order of findings and of the grid.
+PARTS = (
+    Part(
+        name="nfd-operator",
+        component="nfd",
+        title="NFD operator",
+        scope="cluster",
+        labels=("nfd-operator",),
+        pattern=rf"{_NFD}-(operator|controller-manager)\b",
+    ),
+    Part(
+        name="nfd-master",
+        component="nfd",
+        title="NFD master",
+        scope="cluster",
+        labels=("nfd-master",),
+        pattern=rf"{_NFD}-master\b",
+    ),
+    Part(
+        name="nfd-gc",
+        component="nfd",
+        title="NFD garbage collector",
+        scope="cluster",
+        labels=("nfd-gc",),
+        pattern=rf"{_NFD}-gc\b",
+    ),
+    Part(
+        name="nfd-worker",
+        component="nfd",
+        title="NFD worker",
+        labels=("nfd-worker",),
+        pattern=rf"{_NFD}-worker\b",
+    ),
+    Part(
+        name="operator",
+        component="operator",
+        title="GPU Operator",
+        scope="cluster",
+        labels=("gpu-operator",),
+        pattern=r"(nvidia-)?gpu-operator(-controller(-manager)?)?(-[a-z0-9]+){0,2}$",
+    ),
+    Part(
+        name="driver",
+        component="driver",
+        title="driver",
+        labels=("nvidia-driver", "nvidia-driver-daemonset"),
+        pattern=r"nvidia-(driver-daemon|v?gpu-driver-)",
+        deploy="driver",
+        workloads=("container", "dra"),
+        switch="driver",
+        driver_types=("gpu", "vgpu"),
+        essential=True,
+    ),
+    Part(
+        name="toolkit",
+        component="toolkit",
+        title="container toolkit",
+        labels=("nvidia-container-toolkit-daemonset",),
+        pattern=r"nvidia-container-toolkit",
+        deploy="container-toolkit",
+        workloads=("container",),
+        switch="toolkit",
+        needs=("driver",),
+        essential=True,
+    ),
+    Part(
+        name="validator",
+        component="validator",
+        title="validator",
+        labels=("nvidia-operator-validator",),
+        pattern=r"nvidia-operator-validator",
+        deploy="operator-validator",
+        workloads=("container",),
+        needs=("toolkit",),
+        essential=True,
+    ),
+    Part(
+        name="validator-test",
+        component="validator",
+        title="validator's test pod",
+        scope="test",
+        labels=("nvidia-cuda-validator", "nvidia-device-plugin-validator"),
+        pattern=r"nvidia-(cuda|device-plugin|driver)-validat",
+    ),
+    Part(
+        name="mps",
+        component="mps",
+        title="MPS control daemon",
+        labels=("nvidia-device-plugin-mps-control-daemon",),
+        pattern=r"nvidia-device-plugin-mps",
+        deploy="device-plugin",
+        workloads=("container",),
+        capability="nvidia.com/mps.capable",
+        switch="devicePlugin",
+        needs=("validator",),
+        essential=True,
+    ),
+    Part(
+        name="device-plugin",
+        component="device-plugin",
+        title="device plugin",
+        labels=("nvidia-device-plugin-daemonset",),
+        pattern=r"nvidia-device-plugin",
+        deploy="device-plugin",
+        workloads=("container",),
+        switch="devicePlugin",
+        needs=("validator", "mps"),
+        essential=True,
+        advertises=True,
+    ),
+    Part(
+        name="gfd",
+        component="gfd",
+        title="GPU feature discovery",
+        labels=("gpu-feature-discovery",),
+        pattern=r"gpu-feature-discovery",
+        deploy="gpu-feature-discovery",
+        workloads=("container",),
+        switch="gfd",
+        needs=("validator",),
+    ),
+    Part(
+        name="dra-controller",
+        component="dra-driver",
+        title="DRA controller",
+        scope="cluster",
+        labels=("nvidia-dra-driver-controller",),
+        pattern=r"nvidia-dra-driver-controller",
+    ),
+    Part(
+        name="dra-driver",
+        component="dra-driver",
+        title="DRA kubelet plugin",
+        labels=("nvidia-dra-driver-kubelet-plugin",),
+        pattern=r"nvidia-dra-driver-kubelet-plugin",
+        deploy="dra-driver",
+        workloads=("dra",),
+        needs=("driver",),
+        essential=True,
+        advertises=True,
+    ),
+    Part(
+        name="dra-validator",
+        component="validator",
+        title="DRA validator",
+        labels=("nvidia-dra-validator",),
+        pattern=r"nvidia-dra-validator",
+        deploy="dra-validator",
+        workloads=("dra",),
+        needs=("dra-driver", GPUS),
+        essential=True,
+    ),
+    Part(
+        name="dcgm-dra",
+        component="dcgm",
+        title="DCGM engine",
+        labels=("nvidia-dcgm-dra",),
+        pattern=r"nvidia-dcgm-dra",
+        deploy="dcgm-dra",
+        workloads=("dra",),
+        switch="dcgm",
+        on_by_default=False,
+        needs=("dra-driver", GPUS),
+    ),
+    Part(
+        name="dcgm-exporter-dra",
+        component="dcgm-exporter",
+        title="DCGM exporter",
+        labels=("nvidia-dcgm-exporter-dra",),
+        pattern=r"nvidia-dcgm-exporter-dra",
+        deploy="dcgm-exporter-dra",
+        workloads=("dra",),
+        switch="dcgmExporter",
+        needs=("dcgm-dra",),
+    ),
+    Part(
+        name="dcgm",
+        component="dcgm",
+        title="DCGM engine",
+        labels=("nvidia-dcgm",),
+        pattern=r"nvidia-dcgm(?!-exporter)",
+        deploy="dcgm",
+        workloads=("container",),
+        switch="dcgm",
+        needs=("validator",),
+    ),
+    Part(
+        name="dcgm-exporter",
+        component="dcgm-exporter",
+        title="DCGM exporter",
+        labels=("nvidia-dcgm-exporter",),
+        pattern=r"nvidia-dcgm-exporter",
+        deploy="dcgm-exporter",
+        workloads=("container",),
+        switch="dcgmExporter",
+        needs=("dcgm",),
+    ),
+    Part(
+        name="mig-manager",
+        component="mig-manager",
+        title="MIG manager",
+        labels=("nvidia-mig-manager",),
+        pattern=r"nvidia-mig-manager",
+        deploy="mig-manager",
+        workloads=("container",),
+        # The Operator sets this label on MIG-capable nodes only.
+        capability="nvidia.com/gpu.deploy.mig-manager",
+        switch="migManager",
+        needs=("validator",),
+    ),
+    Part(
+        name="node-status-exporter",
+        component="node-status-exporter",
+        title="node status exporter",
+        labels=("nvidia-node-status-exporter",),
+        pattern=r"nvidia-node-status-exporter",
+        deploy="node-status-exporter",
+        workloads=("container",),
+        switch="nodeStatusExporter",
+        on_by_default=False,
+    ),
+    Part(
+        name="vfio-manager",
+        component="vfio-manager",
+        title="VFIO manager",
+        labels=("nvidia-vfio-manager",),
+        pattern=r"nvidia-vfio-manager",
+        deploy="vfio-manager",
+        workloads=("vm-passthrough",),
+        switch="vfioManager",
+        on_by_default=False,
+        essential=True,
+    ),
+    Part(
+        name="vgpu-manager",
+        component="vgpu-manager",
+        title="vGPU manager",
+        labels=("nvidia-vgpu-host-manager", "nvidia-vgpu-manager-daemonset"),
+        pattern=r"nvidia-vgpu-manager",
+        deploy="vgpu-manager",
+        workloads=("vm-vgpu",),
+        switch="vgpuManager",
+        on_by_default=False,
+        driver_types=("vgpu-host-manager",),
+        essential=True,
+    ),
+    Part(
+        name="vgpu-device-manager",
+        component="vgpu-device-manager",
+        title="vGPU device manager",
+        labels=("nvidia-vgpu-device-manager",),
+        pattern=r"nvidia-vgpu-device-manager",
+        deploy="vgpu-device-manager",
+        workloads=("vm-vgpu",),
+        switch="vgpuDeviceManager",
+        on_by_default=False,
+        needs=("vgpu-manager",),
+        essential=True,
+    ),
+    Part(
+        name="kata-manager",
+        component="kata-manager",
+        title="Kata manager",
+        labels=("nvidia-kata-manager",),
+        pattern=r"nvidia-kata-manager",
+        deploy="kata-manager",
+        workloads=("vm-passthrough",),
+        optional=True,
+        essential=True,
+    ),
+    Part(
+        name="cc-manager",
+        component="cc-manager",
+        title="confidential computing manager",
+        labels=("nvidia-cc-manager",),
+        pattern=r"nvidia-cc-manager",
+        deploy="cc-manager",
+        workloads=_VMS,
+        optional=True,
+        essential=True,
+    ),
+    Part(
+        name="sandbox-validator",
+        component="sandbox-validator",
+        title="sandbox validator",
+        labels=("nvidia-sandbox-validator",),
+        pattern=r"nvidia-sandbox-validator",
+        deploy="sandbox-validator",
+        workloads=_VMS,
+        needs=("vfio-manager", "vgpu-device-manager", "cc-manager"),
+        essential=True,
+    ),
+    Part(
+        name="sandbox-device-plugin",
+        component="sandbox-device-plugin",
+        title="sandbox device plugin",
+        labels=("nvidia-sandbox-device-plugin-daemonset",),
+        pattern=r"nvidia-sandbox-device-plugin",
+        deploy="sandbox-device-plugin",
+        workloads=_VMS,
+        switch="sandboxDevicePlugin",
+        on_by_default=False,
+        sandbox_mode="kubevirt",
+        needs=("sandbox-validator",),
+        essential=True,
+        advertises=True,
+    ),
+    Part(
+        name="kata-device-plugin",
+        component="sandbox-device-plugin",
+        title="Kata device plugin",
+        labels=("nvidia-kata-sandbox-device-plugin-daemonset",),
+        pattern=r"nvidia-kata-sandbox-device-plugin",
+        deploy="kata-sandbox-device-plugin",
+        workloads=("vm-passthrough",),
+        switch="kataSandboxDevicePlugin",
+        on_by_default=False,
+        sandbox_mode="kata",
+        needs=("sandbox-validator",),
+        essential=True,
+        advertises=True,
+    ),
+    # Whatever a later release deploys: known by its owner alone, and judged by its pods alone.
+    Part(name="other", component="other", title="operand"),
+)
+
+PART = {part.name: part for part in PARTS}
+OPERATOR, NFD_MASTER, NFD_WORKER = PART["operator"], PART["nfd-master"], PART["nfd-worker"]
+DRIVER, VALIDATOR, VALIDATOR_TEST = PART["driver"], PART["validator"], PART["validator-test"]
+OPERANDS = tuple(part for part in PARTS if part.scope == "node" and part.component != "nfd")
+SERVICES = tuple(part for part in PARTS if part.scope == "cluster")
+COMPONENTS = ("node", *dict.fromkeys(part.component for part in PARTS))
+
+# The validator's steps after it has released the other operands, and what each then waits for.
+LATE_VALIDATOR_STEPS: dict[str, tuple[str, ...]] = {
+    "cuda-validation": (),
+    "plugin-validation": ("device-plugin", GPUS),
+}
+
+
+def _everything_before(part: Part) -> tuple[str, ...]:
+    names: list[str] = []
+    for need in part.needs:
+        names += [*(_everything_before(PART[need]) if need in PART else ()), need]
+    return tuple(dict.fromkeys(names))
+
+
+# All that a part waits for, directly or not, earliest link first.
+UPSTREAM = {part: _everything_before(part) for part in PARTS}

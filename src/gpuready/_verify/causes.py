@@ -1,0 +1,257 @@
+"""Every cause that `verify` can name, as data. `c` in a template is a `wording.Context`.
+
+In a remedy, lines that start with two spaces are commands or values, and are never re-flowed.
+"""
+
+from dataclasses import dataclass
+
+from gpuready._verify.symptoms import Kind
+
+
+@dataclass(frozen=True, eq=False)
+class Cause:
+    id: str
+    summary: str
+    remedy: str
+    # The summary while the trouble is young enough to pass by itself.
+    meanwhile: str = "The {c.title} is starting{c.where}."
+
+
+_READ_LOG = "\n  {c.logs}"
+_DESCRIBE_POD = "\n  {c.describe_pod}"
+_DESCRIBE_NODE = "\n  {c.kubectl} describe node {c.node}"
+_DESCRIBE_CONTROLLER = "\n  {c.describe_controller}"
+_OPERATOR_LOG = "\n  {c.operator_logs}"
+_NOT_STARTED = (
+    "The pod has a node, but the kubelet has not started its container. The events say whether it "
+    "waits for an image, a volume, the network or the container runtime:" + _DESCRIBE_POD
+)
+_TOLERATE = (
+    "Add this to your Helm values and upgrade the release. Each list replaces the chart's, so the "
+    "present entries are repeated.\n{c.tolerations}\nOr, if the taint is a mistake:\n  {c.untaint}"
+)
+
+SYMPTOMS: dict[Kind, Cause] = {
+    "crash": Cause(
+        "crash-loop",
+        "The {c.title} keeps crashing{c.where}.",
+        "Container {c.container} starts, fails and is started again.{c.step} "
+        "The log of its last run should say why:" + _READ_LOG,
+        "The {c.title} has just crashed{c.where}.",
+    ),
+    "image": Cause(
+        "image-pull-failed",
+        "The image of the {c.title} cannot be pulled{c.where}.",
+        "The node cannot fetch {c.image}. The pull error tells a wrong tag (not found) from "
+        "missing credentials (401, 403) and a registry out of reach (timeout, no such host):"
+        + _DESCRIBE_POD,
+        "The image of the {c.title} has not been pulled yet{c.where}.",
+    ),
+    "unschedulable": Cause(
+        "pod-pending",
+        "The {c.title} cannot be scheduled{c.where}.",
+        "No node has accepted the pod. The scheduler's message names what is short or which taint "
+        "is in the way:" + _DESCRIBE_POD,
+    ),
+    "creating": Cause(
+        "pod-pending",
+        "The {c.title} does not start{c.where}.",
+        _NOT_STARTED,
+    ),
+    "pre-init": Cause("stuck-initializing", "The {c.title} does not start{c.where}.", _NOT_STARTED),
+    "init": Cause(
+        "stuck-initializing",
+        "The {c.title} is stuck in {c.container}{c.where}.",
+        "Init container {c.container} has not finished, and nothing that it depends on is seen to "
+        "be broken.{c.step} See what it waits for:\n  {c.logs}",
+    ),
+    "unready": Cause(
+        "not-ready",
+        "The {c.title} runs but is not ready{c.where}.",
+        "Its probe does not pass.{c.step} The events hold the probe's answer, and the log its "
+        "side of the story:" + _DESCRIBE_POD + _READ_LOG,
+    ),
+    "ended": Cause(
+        "not-ready",
+        "The {c.title} has stopped and was not replaced{c.where}.",
+        "The pod was evicted, rejected or deleted, and no new one has taken its place:"
+        + _DESCRIBE_POD,
+        "The {c.title} is being replaced{c.where}.",
+    ),
+}
+
+POD_MISSING = Cause(
+    "pod-missing",
+    "The {c.title} has no pod{c.where}.",
+    "A pod should be there, but its controller has made none. Its events give the refusal, "
+    "typically Pod Security, a quota or an admission webhook:" + _DESCRIBE_CONTROLLER,
+)
+SCALED_TO_ZERO = Cause(
+    "pod-missing",
+    "The {c.title} is scaled to zero.",
+    "Unless that is meant, start it again:\n  {c.scale_up}",
+)
+NO_DAEMON_SET = Cause(
+    "pod-missing",
+    "The Operator has made no {c.title} DaemonSet that fits {c.nodes}.",
+    "The policy asks for one, so the Operator is failing to reconcile. Its log says why:"
+    + _OPERATOR_LOG,
+)
+NODE_UNLABELLED = Cause(
+    "pod-missing",
+    "The Operator has not labelled {c.nodes} for its operands.",
+    "Operands run only on nodes with nvidia.com/gpu.deploy labels, which the Operator sets once it "
+    "has a policy. Its log says what stops it:" + _OPERATOR_LOG,
+    "The Operator has yet to label {c.nodes}.",
+)
+CONTROLLER_SHORT = Cause(
+    "not-ready",
+    "Not every {c.title} pod is ready.",
+    "The input does not show which, or why. Find out on the cluster:\n  gpuready verify",
+)
+NODE_NOT_READY = Cause(
+    "node-not-ready",
+    "Kubernetes reports {c.nodes} as not ready.",
+    "Nothing on a node can be trusted until its kubelet and container runtime are back. Start "
+    "from its conditions:" + _DESCRIBE_NODE,
+    "Waiting for {c.nodes} to become ready.",
+)
+NODE_LEAVING = Cause(
+    "node-leaving",
+    "Not judged, as they are being removed from the cluster: {c.nodes}.",
+    "If a node stays in this state, see what holds it up:" + _DESCRIBE_NODE,
+)
+OPERATOR_NOT_INSTALLED = Cause(
+    "operator-not-installed",
+    "No GPU Operator was found.",
+    "Check that this is the cluster you mean. If it is, install the Operator:"
+    "\n  helm repo add nvidia https://helm.ngc.nvidia.com/nvidia"
+    "\n  helm install gpu-operator nvidia/gpu-operator -n gpu-operator --create-namespace",
+)
+POLICY_MISSING = Cause(
+    "cluster-policy-missing",
+    "The GPU Operator has no ClusterPolicy or GPUCluster to act on.",
+    "The Helm chart creates one; after an install through OLM you create it yourself. Check with:"
+    "\n  {c.kubectl} get clusterpolicies.nvidia.com",
+    "Waiting for a ClusterPolicy.",
+)
+POLICY_NOT_READY = Cause(
+    "not-ready",
+    "The Operator reports that it cannot reach its desired state.",
+    "Its log has the details:" + _OPERATOR_LOG,
+    "The Operator is still working toward its desired state.",
+)
+NO_GPU_NODES = Cause(
+    "no-gpu-nodes",
+    "Too few GPU nodes were found.",
+    "If the GPU pool is scaled to zero, pass --min-gpu-nodes 0. Otherwise check that the nodes "
+    "have joined and that `lspci -d 10de:` shows their GPUs. The Operator serves these nodes:"
+    "\n  {c.kubectl} get nodes -l nvidia.com/gpu.present=true",
+)
+NFD_NOT_INSTALLED = Cause(
+    "nfd-not-installed",
+    "Node Feature Discovery is not running, so the Operator cannot find GPU nodes.",
+    "On OpenShift, install the NFD Operator and create a NodeFeatureDiscovery object. Elsewhere, "
+    "add this to the GPU Operator's Helm values and upgrade the release:"
+    "\n  nfd:\n    enabled: true",
+)
+NFD_WORKER_TAINT = Cause(
+    "nfd-worker-taint",
+    "A taint keeps the NFD worker off {c.nodes}, so GPUs there go unnoticed.",
+    _TOLERATE,
+)
+NFD_WORKER_EXCLUDED = Cause(
+    "nfd-worker-excluded",
+    "The NFD worker's node selector leaves out {c.nodes}, so GPUs there go unnoticed.",
+    "If those nodes can never have GPUs, pass --ignore nfd-worker-excluded. Otherwise widen the "
+    "worker's nodeSelector or affinity:\n  {c.show_controller}",
+)
+NFD_LABELS_MISSING = Cause(
+    "nfd-labels-missing",
+    "NFD has not labelled {c.nodes}, so GPUs there go unnoticed.",
+    "The worker's findings do not reach the node object. See whether a worker runs there and can "
+    "reach the API server and the NFD master:\n  {c.logs}",
+    "NFD has yet to label {c.nodes}.",
+)
+OPERAND_TAINT = Cause(
+    "operand-taint-not-tolerated",
+    "A taint keeps the Operator's pods off {c.nodes}.",
+    _TOLERATE,
+)
+OPERAND_TAINT_AHEAD = Cause(
+    "operand-taint-not-tolerated",
+    "The Operator's pods do not tolerate a taint on {c.nodes}: any that is deleted will not "
+    "come back.",
+    _TOLERATE,
+)
+GPUS_NOT_ADVERTISED = Cause(
+    "gpus-not-advertised",
+    "No GPU is on offer to the scheduler{c.where}.",
+    "The {c.title} has registered no healthy device with the kubelet. Its log says what it found:"
+    + _READ_LOG,
+    "Waiting for GPUs to be advertised{c.where}.",
+)
+GPUS_UNHEALTHY = Cause(
+    "gpus-not-advertised",
+    "Some GPUs are withheld from the scheduler{c.where}.",
+    "The {c.title} has marked them unhealthy, and does not take that back until it restarts. "
+    "Look for an Xid in its log:" + _READ_LOG,
+    "Waiting for all GPUs to be advertised{c.where}.",
+)
+PLUGIN_OFF = Cause(
+    "gpus-not-advertised",
+    "The device plugin is off, and nothing else offers GPUs{c.where}.",
+    "Run a device plugin or DRA driver of your own, or add this to your Helm values and upgrade "
+    "the release:\n  devicePlugin:\n    enabled: true",
+    "Waiting for GPUs to be advertised{c.where}.",
+)
+UPGRADE_UNDER_WAY = Cause(
+    "driver-upgrade-in-progress",
+    "A driver upgrade is under way{c.where}.",
+    "The Operator takes nodes in turns. Follow it with:"
+    "\n  {c.kubectl} get nodes -L nvidia.com/gpu-driver-upgrade-state",
+    meanwhile="",
+)
+UPGRADE_FAILED = Cause(
+    "upgrade-failed",
+    "The driver upgrade failed{c.where}.",
+    "The node's events name what stopped it, often a pod that could not be evicted:"
+    + _DESCRIBE_NODE
+    + "\nOnce that is cleared, have the Operator try again:"
+    "\n  {c.kubectl} label node {c.node} --overwrite "
+    "nvidia.com/gpu-driver-upgrade-state=upgrade-required",
+)
+OPERANDS_PAUSED = Cause(
+    "operands-paused-after-upgrade",
+    "Operands are still paused for a driver upgrade that is over{c.where}.",
+    "Set the labels back:\n  {c.unpause}",
+    "Operands are paused for a driver change{c.where}.",
+)
+MIG_UNDER_WAY = Cause(
+    "mig-change-in-progress",
+    "A MIG change is under way{c.where}.",
+    "It takes a few minutes, or a reboot. Follow it with:" + _READ_LOG,
+    meanwhile="",
+)
+MIG_FAILED = Cause(
+    "mig-change-failed",
+    "The MIG layout could not be applied{c.where}.",
+    "The MIG manager's log names the step that failed:" + _READ_LOG,
+)
+MIG_PAUSED = Cause(
+    "mig-change-stuck",
+    "Operands are still paused for a MIG change that is over{c.where}.",
+    "Set the labels back:\n  {c.unpause}",
+)
+
+# What trouble in a particular container usually means.
+STEPS = {
+    "k8s-driver-manager": "It unloads the old driver first, so it stalls on a driver that is in "
+    "use or installed on the host.",
+    "nvidia-driver-ctr": "It fetches kernel headers, then builds and loads the kernel modules.",
+    "driver-validation": "It waits for a working driver, from the driver pod or from the host.",
+    "toolkit-validation": "It passes once the validator has run nvidia-smi in a container, which "
+    "takes the toolkit's runtime being configured.",
+    "cuda-validation": "It runs a small CUDA program in a test pod.",
+    "plugin-validation": "It waits for the node to advertise GPUs.",
+}

@@ -1,0 +1,110 @@
+"""Puts a diagnosis and its evidence together as the report."""
+
+from collections.abc import Collection, Sequence
+
+from gpuready._model.objects import Node, Pod
+from gpuready._model.report import Finding, NodeReport, State, Verdict, VerifyReport
+from gpuready._model.snapshot import Snapshot
+from gpuready._model.text import counted, quote
+from gpuready._stack.parts import NFD_WORKER, OPERATOR
+from gpuready._verify import causes
+from gpuready._verify.checks import run_checks
+from gpuready._verify.coverage import not_checked
+from gpuready._verify.diagnosis import Diagnosis, Group, importance
+from gpuready._verify.faults import Fault
+from gpuready._verify.walk import NodeResult
+from gpuready._verify.wording import describe
+
+
+def conclude(
+    diagnosis: Diagnosis, snapshot: Snapshot, *, ignore: Collection[str], min_gpu_nodes: int | None
+) -> VerifyReport:
+    """`snapshot` is the one that was diagnosed, plus whatever evidence was fetched for it."""
+    groups = sorted(
+        [*diagnosis.groups, *_too_few_gpu_nodes(diagnosis, ignore, min_gpu_nodes)], key=importance
+    )
+    described = [describe(group, diagnosis.case, snapshot) for group in groups]
+    findings = tuple(finding for finding in described if finding.id not in ignore)
+    if causes.NO_GPU_NODES.id in ignore:
+        min_gpu_nodes = 0
+    verdict, summary = _verdict(diagnosis, findings, min_gpu_nodes)
+    return VerifyReport(
+        verdict=verdict,
+        summary=summary,
+        source=quote(snapshot.origin),
+        as_of=snapshot.taken_at,
+        as_of_basis=snapshot.time_basis,
+        checks=run_checks(diagnosis, ignore),
+        nodes=tuple(map(_node_report, diagnosis.nodes)),
+        findings=findings,
+        ignored=tuple(finding for finding in described if finding.id in ignore),
+        not_checked=not_checked(diagnosis, snapshot),
+    )
+
+
+def _too_few_gpu_nodes(
+    diagnosis: Diagnosis, ignore: Collection[str], wanted: int | None
+) -> list[Group]:
+    nodes = diagnosis.nodes
+    served = sum(result.served for result in nodes)
+    if served >= (1 if wanted is None else wanted) or diagnosis.case.snapshot.gap(Node):
+        return []
+    # While NFD has nodes left to report on, a low count is its doing and not a second fault.
+    discovery = [result.parts[NFD_WORKER].fault for result in nodes if not result.gpu]
+    pending = [f for f in discovery if f and f.counts and f.cause.id not in ignore]
+    if any(wanted is None or fault.severity == "error" for fault in pending):
+        return []
+    facts = [f"{counted(served, 'GPU node')} among {counted(len(nodes), 'node')}"]
+    if wanted is not None:
+        facts[0] += f", and --min-gpu-nodes asks for {wanted}"
+    if aside := sum(result.gpu and not result.served for result in nodes):
+        facts.append(f"{aside:,} more opted out, leaving or unknown to the Operator")
+    fault = Fault(
+        cause=causes.NO_GPU_NODES,
+        component="node",
+        severity="warning" if wanted is None else "error",
+        facts=tuple(facts),
+    )
+    return [Group([fault])]
+
+
+def _verdict(
+    diagnosis: Diagnosis, findings: Sequence[Finding], min_gpu_nodes: int | None
+) -> tuple[Verdict, str]:
+    snapshot = diagnosis.case.snapshot
+    served = [result for result in diagnosis.nodes if result.served]
+    ready = sum(result.ready for result in served)
+    if errors := [finding for finding in findings if finding.severity == "error"]:
+        return "unhealthy", errors[0].summary
+    if snapshot.live and (snapshot.gap(Node) or snapshot.gap(Pod)):
+        return "unknown", "The cluster's nodes or the Operator's pods may not be read."
+    if young := [finding for finding in findings if finding.progressing]:
+        return "progressing", young[0].summary
+    if snapshot.live and snapshot.gaps:
+        return "unknown", "No fault was found, but part of the stack may not be read."
+    if any(finding.id == causes.NO_GPU_NODES.id for finding in findings):
+        return "unknown", "There is no GPU node to judge."
+    if ready and len(served) >= (min_gpu_nodes or 0):
+        return "healthy", f"{ready:,} of {counted(len(served), 'GPU node')} ready."
+    if min_gpu_nodes == 0 and not served and diagnosis.services.cells[OPERATOR].state == "ok":
+        return "healthy", "The Operator runs, and has no GPU node to serve."
+    return "unknown", "The source does not show whether the GPUs work."
+
+
+def _node_report(result: NodeResult) -> NodeReport:
+    states: dict[str, State] = {"node": result.host.state}
+    for part, cell in result.parts.items():
+        if states.get(part.component, "disabled") == "disabled":
+            states[part.component] = cell.state
+    # A fault behind a ready pod still shows in its component's column.
+    for cell in (result.capacity, *result.notes):
+        column = cell.fault.component if cell.fault and cell.state in ("failed", "starting") else ""
+        if states.get(column) in ("ok", "disabled", "unknown"):
+            states[column] = cell.state
+    return NodeReport(
+        name=result.node.name,
+        gpu=result.gpu,
+        ready=result.ready,
+        components=states,
+        gpus=result.gpus,
+    )

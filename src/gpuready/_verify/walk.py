@@ -1,0 +1,284 @@
+"""Walks the dependency graph of one node, and leaves each link ok, broken or blocked."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from gpuready._model.objects import Node, Pod
+from gpuready._model.times import latest
+from gpuready._stack import nodes
+from gpuready._stack.desired import Want
+from gpuready._stack.parts import (
+    DRIVER,
+    GPUS,
+    LATE_VALIDATOR_STEPS,
+    NFD_WORKER,
+    OPERANDS,
+    OPERATOR,
+    PART,
+    UPSTREAM,
+    VALIDATOR,
+    VALIDATOR_TEST,
+    Part,
+)
+from gpuready._stack.placement import is_passing
+from gpuready._verify import causes, changes
+from gpuready._verify.capacity import gpus_on_offer, judge_capacity
+from gpuready._verify.case import Case, main_log, ready_cell
+from gpuready._verify.faults import DISABLED, OK, UNKNOWN, Cell, Fault
+from gpuready._verify.presence import absence, behind, judge_nfd_worker, looks_filtered_out
+from gpuready._verify.services import Services
+
+# The driver manager may have to wait for GPU workloads to leave before it can unload a driver.
+_UPGRADE_ALLOWANCE = timedelta(minutes=30)
+# Their pods run the driver manager, which pauses the other operands.
+_PAUSERS = (DRIVER, PART["vfio-manager"], PART["vgpu-manager"])
+_MIG_MANAGER = PART["mig-manager"]
+
+
+@dataclass(frozen=True)
+class NodeResult:
+    node: Node
+    gpu: bool
+    # A GPU node that has not opted out and is not being removed.
+    served: bool
+    gpus: int | None
+    host: Cell
+    parts: Mapping[Part, Cell]
+    capacity: Cell
+    # Upgrades, MIG changes, pauses and warnings: about the node rather than one pod.
+    notes: tuple[Cell, ...]
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return (self.host, *self.parts.values(), self.capacity, *self.notes)
+
+    @property
+    def ready(self) -> bool:
+        """Only what a workload needs counts: a broken exporter does not close a node."""
+        needed = [cell for part, cell in self.parts.items() if part.essential]
+        if any(c.fault and c.state != "ok" for c in (self.host, *needed, *self.notes)):
+            return False
+        if self.capacity.state != "unknown":
+            return self.capacity.state == "ok"
+        return any(part.advertises and cell.state == "ok" for part, cell in self.parts.items())
+
+
+class NodeWalk:
+    def __init__(
+        self, case: Case, node: Node, host: Cell, services: Services, reported: Mapping[Part, Cell]
+    ) -> None:
+        """`reported` holds the DaemonSets that are short of pods which the source does not show."""
+        self._reported = reported
+        self._case = case
+        self._node = node
+        self._host = host
+        self._services = services
+        self._pods = case.pods_by_node.get(node.name, {})
+        self._seen = node.name in case.seen_nodes
+        self._wants = case.desired.wants(node) if nodes.has_gpu_label(node) else {}
+        self._cells: dict[Part, Cell] = {}
+        self._pauses: dict[bool, Cell] = {}
+
+    def result(self) -> NodeResult:
+        node = self._node
+        operands = [part for part in OPERANDS if part in self._wants or part in self._pods]
+        parts = {NFD_WORKER: self._nfd, **{part: self._cell(part) for part in operands}}
+        gpus = gpus_on_offer(self._case, node)
+        by_the_operator = bool(self._wants if self._seen else operands)
+        served = by_the_operator and not (nodes.is_opted_out(node) or nodes.is_leaving(node))
+        notes: tuple[Cell, ...] = ()
+        if served and self._seen and not self._host.fault:
+            failure = changes.upgrade_failure(self._case, node, [parts[p] for p in operands])
+            notes = (self._upgrade, failure, self._mig, *self._pauses.values(), self._taint_ahead())
+        return NodeResult(
+            node=node,
+            gpu=by_the_operator or bool(gpus),
+            served=served,
+            gpus=gpus,
+            host=self._host,
+            parts=parts,
+            capacity=self._capacity if served else DISABLED,
+            notes=tuple(note for note in notes if note.fault),
+        )
+
+    def _cell(self, part: Part) -> Cell:
+        if part not in self._cells:
+            self._cells[part] = self._judge(part)
+        return self._cells[part]
+
+    def _judge(self, part: Part) -> Cell:
+        want = self._wants.get(part, Want("no" if self._seen else "unknown"))
+        pods: Sequence[Pod] = self._pods.get(part, ())
+        if want.state == "no":
+            pods = [pod for pod in pods if not (pod.metadata.deletion_timestamp or pod.finished)]
+            if not pods:
+                return DISABLED
+        if self._host.fault:
+            return behind(self._host)
+        if want.state == "paused":
+            return Cell("blocked", self._pause(for_mig="mig-change" in want.reason).fault)
+        if pods:
+            return self._judge_pods(part, pods)
+        if want.state == "unlabelled":
+            return self._unlabelled
+        visible = self._case.sees_all_pods(part) and not looks_filtered_out(self._case, self._node)
+        if not visible:
+            return UNKNOWN
+        if want.state == "unknown":
+            # With no policy to ask, what is deployed nowhere is taken to be switched off.
+            off = self._case.sees_all_daemon_sets() or not part.essential
+            return DISABLED if off else UNKNOWN
+        fault = absence(self._case, part, self._node)
+        links = [*self._upstream(part), self._nfd_timing, self._active_upgrade]
+        if fault.cause is causes.NO_DAEMON_SET:
+            links = [*self._services.operator_links, *links]
+        return self._case.settle(fault, links)
+
+    def _judge_pods(self, part: Part, pods: Sequence[Pod]) -> Cell:
+        fault = self._validator_fault if part is VALIDATOR else self._pod_fault(part)
+        if fault is None:
+            return ready_cell(pods)
+        links = self._upstream(part)
+        if part is VALIDATOR:
+            links += map(self._link, LATE_VALIDATOR_STEPS.get(self._validator_step, ()))
+            links.append(self._mig if self._validator_step in LATE_VALIDATOR_STEPS else OK)
+        symptom = fault.symptom
+        if part is DRIVER and self._active_upgrade.fault and symptom and symptom.kind == "init":
+            fault = replace(fault, allowance=_UPGRADE_ALLOWANCE)
+        driver = self._wants.get(DRIVER)
+        if driver and driver.state == "no" and _step(fault) == "driver-validation":
+            fault = replace(fault, facts=(f"the driver must come from the host: {driver.reason}",))
+        return self._case.settle(fault, links)
+
+    def _pod_fault(self, part: Part) -> Fault | None:
+        return self._case.pod_fault(part, self._pods.get(part, ()), self._node)
+
+    def _upstream(self, part: Part) -> list[Cell]:
+        return [self._host, *map(self._link, UPSTREAM[part])]
+
+    def _link(self, name: str) -> Cell:
+        if name == GPUS:
+            return self._capacity
+        if name == VALIDATOR.name and self._validator_step in LATE_VALIDATOR_STEPS:
+            # It has let the others go, and may now be waiting for them.
+            return Cell("ok", ready_at=self._validator_released_at)
+        cell = self._cell(PART[name])
+        return self._reported.get(PART[name], cell) if cell is UNKNOWN else cell
+
+    @cached_property
+    def _validator_own_fault(self) -> Fault | None:
+        return self._pod_fault(VALIDATOR)
+
+    @cached_property
+    def _validator_step(self) -> str:
+        return _step(self._validator_own_fault)
+
+    @property
+    def _validator_released_at(self) -> datetime | None:
+        steps = (s for pod in self._pods[VALIDATOR] for s in pod.status.init_container_statuses)
+        ends = (step.state.terminated for step in steps if step.name == "toolkit-validation")
+        return latest(end.finished_at for end in ends if end)
+
+    @cached_property
+    def _validator_fault(self) -> Fault | None:
+        """The validator's trouble or, where it only waits for a test pod, that pod's."""
+        own = self._validator_own_fault
+        if own and self._validator_step not in LATE_VALIDATOR_STEPS:
+            return own
+        # A finished test pod stays behind, and proves nothing about a validator that has passed.
+        over = ("Succeeded",) if own else ("Succeeded", "Failed")
+        tests = [pod for pod in self._pods.get(VALIDATOR_TEST, ()) if pod.status.phase not in over]
+        test = self._case.pod_fault(VALIDATOR_TEST, tests, self._node)
+        # Each retry makes a new test pod, so the validator's clock is the one that counts.
+        return replace(test, since=own.since) if own and test else own or test
+
+    @cached_property
+    def _nfd(self) -> Cell:
+        return judge_nfd_worker(self._case, self._node, self._host, self._services)
+
+    @property
+    def _nfd_timing(self) -> Cell:
+        """Operands follow NFD's first labels, but do not need a healthy worker after that."""
+        return Cell("ok", ready_at=self._nfd.ready_at)
+
+    @cached_property
+    def _capacity(self) -> Cell:
+        plugins = [(part, want) for part, want in self._wants.items() if part.advertises]
+        if not plugins:
+            return UNKNOWN
+        if self._host.fault:
+            return behind(self._host)
+        plugin, want = min(plugins, key=lambda found: found[1].state == "no")
+
+        def upstream() -> list[Cell]:
+            return [
+                *self._upstream(plugin),
+                self._link(plugin.name),
+                self._mig,
+                self._active_upgrade,
+            ]
+
+        return judge_capacity(self._case, self._node, plugin, want, upstream)
+
+    @cached_property
+    def _upgrade(self) -> Cell:
+        return changes.upgrade_under_way(self._node)
+
+    @property
+    def _active_upgrade(self) -> Cell:
+        return self._upgrade if self._upgrade.state == "starting" else OK
+
+    @cached_property
+    def _mig(self) -> Cell:
+        manager, pods = self._cell(_MIG_MANAGER), self._pods.get(_MIG_MANAGER, ())
+        return changes.mig_change(self._case, self._node, manager, pods)
+
+    def _pause(self, *, for_mig: bool) -> Cell:
+        if for_mig not in self._pauses:
+            # Marks the pause first, so that a change which paused its own pod cannot recurse.
+            self._pauses[for_mig] = changes.pause(self._case, self._node, (), for_mig=for_mig)
+            links = [self._mig] if for_mig else [*map(self._cell, _PAUSERS), self._active_upgrade]
+            self._pauses[for_mig] = changes.pause(self._case, self._node, links, for_mig=for_mig)
+        return self._pauses[for_mig]
+
+    @cached_property
+    def _unlabelled(self) -> Cell:
+        node = self._node
+        lacking = [want.reason for want in self._wants.values() if want.state == "unlabelled"]
+        fault = Fault(
+            cause=causes.NODE_UNLABELLED,
+            component="operator",
+            since=self._host.ready_at,
+            absent=True,
+            node=node,
+            log=main_log(self._case.inventory.pods.get(OPERATOR, ())),
+            facts=(f"{node.name} has a GPU, but no label {lacking[0]}",),
+        )
+        return self._case.settle(fault, [*self._services.operator_links, self._nfd_timing])
+
+    def _taint_ahead(self) -> Cell:
+        """A taint that came after the pods spares them, and bars their replacements."""
+        node = self._node
+        if any(c.fault and c.fault.cause is causes.OPERAND_TAINT for c in self._cells.values()):
+            return OK
+        running = (part for part in self._wants if part in self._pods)
+        against = {taint for part in running for taint in self._case.taints_against(part, node)}
+        taints = tuple(sorted(taint for taint in against if not is_passing(taint)))
+        if not taints:
+            return OK
+        fault = Fault(
+            cause=causes.OPERAND_TAINT_AHEAD,
+            component="operator",
+            severity="warning",
+            node=node,
+            taints=taints,
+            facts=tuple(f"{node.name} has the taint {taint}" for taint in taints),
+        )
+        return Cell("ok", fault)
+
+
+def _step(fault: Fault | None) -> str:
+    container = fault and fault.symptom and fault.symptom.container
+    return container.name if container else ""
