@@ -1,0 +1,144 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import gpuready
+from gpuready import _api
+from gpuready._cli.main import main
+from gpuready._verify import causes
+from tests.support.reports import assert_could_not_run, command, run
+from tests.support.stack import Stack
+
+SCRIPTS = Path(sys.executable).parent
+
+
+def test_json_keeps_its_fields(stack, tmp_path):
+    stack.break_driver("gpu-1")
+    stack.policy = None
+    done = run("verify", stack.save_bundle(tmp_path), "-o", "json")
+    report = json.loads(done.stdout)
+    assert (done.returncode, done.stderr, report["format"]) == (1, "", 1)
+    finding = "id severity component nodes summary evidence remedy blocks progressing"
+    assert " ".join(report) == (
+        "format verdict summary source as_of as_of_basis checks nodes findings ignored not_checked"
+    )
+    assert {key: " ".join(v[0]) for key, v in report.items() if v and isinstance(v, list)} == {
+        "checks": "id status detail",
+        "nodes": "name gpu ready components gpus",
+        "findings": finding,
+        "not_checked": "component reason",
+    }
+    assert report == json.loads(gpuready.verify(tmp_path).to_json())
+
+
+@pytest.mark.parametrize(
+    ("flags", "code", "verdict"),
+    [
+        ([], 3, "PROGRESSING"),
+        (["--grace", "10s"], 1, "UNHEALTHY"),
+        (["--at", "2100-01-01T00:00:00Z"], 1, "UNHEALTHY"),
+        (["--ignore", "x", "--ignore", "pod-pending"], 0, "HEALTHY"),
+        (["--min-gpu-nodes", "3"], 1, "UNHEALTHY"),
+    ],
+)
+def test_flags_and_exit_codes(stack, tmp_path, flags, code, verdict):
+    stack.waiting("gfd", "gpu-1", "ContainerCreating", age=30)
+    done = run("verify", stack.save_bundle(tmp_path), *flags)
+    assert (done.returncode, done.stdout.split()[0]) == (code, verdict)
+    assert "\x1b" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["verify"], "No cluster is configured"),
+        (["verify", "absent.json"], "Cannot read absent.json"),
+        (["verify", "-"], "standard input holds no Kubernetes objects"),
+        (["verify", "--kubeconfig", "absent"], "Cannot read the kubeconfig"),
+        (["verify", "--grace", "soon"], "like 150s, 2m or 1h30m"),
+        (["verify", "--at", "yesterday"], "2026-03-01T14:05:00Z"),
+        (["verify", "dump", "--wait", "1m"], "need a live cluster"),
+        (["verify", "-o", "xml"], "gpuready verify --help"),
+        (["verfy"], "gpuready --help"),
+    ],
+)
+def test_one_sentence_and_exit_2(arguments, complaint):
+    assert_could_not_run(run(*arguments), complaint)
+
+
+def test_our_own_bug_is_not_mistaken_for_an_unhealthy_cluster(monkeypatch, capsys):
+    monkeypatch.setattr(_api, "verify", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(sys, "argv", ["gpuready", "verify"])
+    with pytest.raises(SystemExit) as ended:
+        main()
+    assert ended.value.code == 2
+    assert "ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_closed_pipe_keeps_the_exit_code(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    arguments = command("verify", Stack().save_bundle(tmp_path))
+    done = subprocess.run(arguments, stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("program", ["gpuready", "kubectl-gpuready"])
+def test_version(program):
+    output = subprocess.check_output([SCRIPTS / program, "--version"], text=True)
+    assert output == f"gpuready {gpuready.__version__}\n"
+
+
+def test_help_does_not_load_the_engine():
+    code = "import sys, gpuready._cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"msgspec", "urllib3", "yaml", "rich"} & set(loaded)
+
+
+def test_completion_in_bash():
+    script = """
+        eval "$(gpuready completion bash)"
+        COMP_WORDS=(gpuready verify --gr) COMP_CWORD=2
+        _gpuready_completion gpuready
+        echo "${COMPREPLY[@]}"
+    """
+    environment = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+    assert (
+        subprocess.check_output(["bash", "-c", script], env=environment, text=True) == "--grace\n"
+    )
+
+
+def test_public_surface():
+    assert {name: getattr(gpuready, name).__name__ for name in gpuready.__all__} == {
+        name: name
+        for name in (
+            "Check",
+            "Finding",
+            "GpureadyError",
+            "NodeReport",
+            "NotChecked",
+            "VerifyReport",
+            "verify",
+        )
+    }
+
+
+def test_readme_shows_what_the_demo_prints(project):
+    done = run("demo")
+    assert done.returncode == 0
+    assert done.stdout in (project / "README.md").read_text()
+
+
+def test_docs_list_every_finding(project):
+    known = [*vars(causes).values(), *causes.SYMPTOMS.values()]
+    ids = {cause.id for cause in known if isinstance(cause, causes.Cause)}
+    table = (
+        (project / "docs/verify.md").read_text().partition("## Findings")[2].partition("\n## ")[0]
+    )
+    assert set(re.findall(r"^\| `([a-z-]+)`", table, re.MULTILINE)) == ids

@@ -1,0 +1,59 @@
+import os
+from pathlib import Path
+
+import pytest
+import yaml
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.binaries import kubernetes_binaries  # noqa: E402
+from tests.support.control_plane import ControlPlane  # noqa: E402
+from tests.support.stack import Stack  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def _no_way_out(monkeypatch, tmp_path):
+    """No test can find its user's cluster or proxy."""
+    monkeypatch.setenv("KUBECONFIG", os.devnull)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in list(os.environ):
+        if name.startswith("KUBERNETES_") or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    for name in ("GPUREADY_DEBUG", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def stack():
+    return Stack()
+
+
+@pytest.fixture(scope="session")
+def project():
+    return Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def documented_rules(project):
+    return yaml.safe_load((project / "examples/rbac.yaml").read_text())["rules"]
+
+
+@pytest.fixture(scope="session")
+def _control_plane(tmp_path_factory):
+    try:
+        binaries = kubernetes_binaries()
+    except Exception as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(f"etcd and kube-apiserver could not be installed: {error}")
+    with ControlPlane(binaries, tmp_path_factory.mktemp("control-plane")) as plane:
+        plane.start()
+        yield plane
+
+
+@pytest.fixture
+def plane(_control_plane, documented_rules):
+    """An empty cluster, whose user `reader` has exactly the documented ClusterRole."""
+    _control_plane.grant(documented_rules)
+    yield _control_plane
+    _control_plane.clear()
