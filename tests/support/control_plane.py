@@ -97,6 +97,7 @@ class ControlPlane(ExitStack):
             f"--client-ca-file={folder}/ca.crt",
             f"--token-auth-file={folder}/tokens.csv",
             "--authorization-mode=RBAC",
+            "--allow-privileged",
             "--service-cluster-ip-range=10.96.0.0/24",
             f"--service-account-issuer={self.server}",
             f"--service-account-key-file={folder}/server.key",

@@ -64,6 +64,11 @@ def test_broken_pod_on_a_node_that_the_input_lacks(stack):
     assert headline(only_error(report)) == ("crash-loop", "driver", ["gpu-2"])
 
 
+def test_node_that_has_never_reported_is_not_checked(stack):
+    stack.nodes["gpu-1"]["status"]["conditions"] = []
+    assert unchecked(stack.verify()) == {"node"}
+
+
 def test_single_pod(stack):
     assert stack.verify_only([stack.pods["driver", "gpu-1"]]).verdict == "unknown"
     stack.crash("driver", "gpu-1")

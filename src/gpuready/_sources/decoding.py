@@ -73,8 +73,8 @@ def decode(kind: type[Object], document: bytes | msgspec.Raw) -> Object:
     try:
         return _DECODERS[kind].decode(document)
     except msgspec.ValidationError:
-        # Some tools write null for what kubectl leaves out.
-        return msgspec.convert(_without_nulls(msgspec.json.decode(document)), kind)
+        # Other tools write null for what kubectl leaves out, 1.0 for 1 and True for true.
+        return msgspec.convert(_without_nulls(msgspec.json.decode(document)), kind, strict=False)
 
 
 def split_json(text: bytes) -> Iterator[bytes]:

@@ -30,6 +30,10 @@ BUNDLE_FORMAT = 1
 
 _SAVE_ONE = "save it with `kubectl get nodes,pods,daemonsets,deployments -A -o json`"
 _STARTS_LIKE_JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*[{\]])')
+# Fences, comments, the command itself, and kubectl's warnings.
+_LEADING_NOISE = re.compile(
+    rb"(?:\s*(?:```|#|//|Warning: |[EWI]\d{4} |(?:[^\s{\[]\S{0,80} ?)?[$%>] |kubectl ).*\n){1,50}"
+)
 _HAS_YAML_OBJECT = re.compile(rb"^[ -]{0,8}apiVersion: ", re.MULTILINE)
 _CONSEQUENCES: dict[type[Object], str] = {
     Node: ", so missing pods and GPU capacity cannot be seen",
@@ -125,6 +129,7 @@ def _covers_all_namespaces(objects: Iterable[Object], kinds: set[str], bundle: b
 
 def _harvest(text: bytes, *, sniff: bool) -> Harvest:
     harvest = Harvest()
+    text = _unwrapped(text)
     if _STARTS_LIKE_JSON.match(text):
         try:
             harvest.add(text)
@@ -136,6 +141,13 @@ def _harvest(text: bytes, *, sniff: bool) -> Harvest:
 
         harvest = _harvest_all(yaml_documents(text))
     return harvest
+
+
+def _unwrapped(text: bytes) -> bytes:
+    """Blank out what comes along from a terminal or a chat, keeping the line numbers."""
+    if not (lead := _LEADING_NOISE.match(text)):
+        return text
+    return b"\n" * lead[0].count(b"\n") + text[lead.end() :].rstrip().removesuffix(b"```")
 
 
 def _harvest_all(documents: Iterator[bytes]) -> Harvest:

@@ -17,6 +17,7 @@ from gpuready._model.text import quote, some
 from gpuready._stack.parts import COMPONENTS
 from gpuready._verify.diagnosis import Diagnosis
 from gpuready._verify.evidence import unfetched_evidence
+from gpuready._verify.faults import UNKNOWN
 
 _COMPONENT_OF: dict[type[Object], str] = {
     Node: "node",
@@ -64,6 +65,11 @@ def _unknown_cells(diagnosis: Diagnosis) -> list[tuple[str, str]]:
                 nodes_lacking.setdefault(part.component, []).append(result.node.name)
         if result.capacity.state == "unknown" and not diagnosis.case.snapshot.gap(Node):
             uncounted.append(result.node.name)
+    seen = diagnosis.case.seen_nodes
+    if silent := [
+        r.node.name for r in diagnosis.nodes if r.host is UNKNOWN and r.node.name in seen
+    ]:
+        found.append(("node", f"there is no Ready condition on {some(silent)}"))
     for component, names in nodes_lacking.items():
         anywhere = any(part.component == component for part in diagnosis.case.inventory.pods)
         found.append((component, f"{unseen} on {some(names)}" if anywhere else unseen))
