@@ -71,8 +71,10 @@ def test_one_log_and_its_events_are_fetched_for_many_broken_nodes(plane):
     )
 
 
-def test_log_of_the_present_run_stands_in_for_a_lost_one(plane, stack):
+@pytest.mark.parametrize("answer", [None, "unable to retrieve container logs for containerd://1f"])
+def test_log_of_the_present_run_stands_in_for_a_lost_one(plane, stack, answer):
     stack.break_driver("gpu-1")
+    stack.add_log("driver", "gpu-1", "nvidia-driver-ctr", answer, previous=True)
     stack.add_log("driver", "gpu-1", "nvidia-driver-ctr", "the present run")
     plane.load(stack)
     assert "log: the present run" in only_error(verify(plane)).evidence

@@ -3,6 +3,7 @@
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -36,6 +37,8 @@ _Request = tuple[type[Object], str, Mapping[str, str]]
 _USUAL_NAMESPACES = ("gpu-operator", "nvidia-gpu-operator")
 _LOG_LINES = 500
 _LOG_BYTES = 2**20
+# The kubelet can say this in place of a log, with status 200.
+_LOG_IS_GONE = "unable to retrieve container logs for "
 _SELECTOR_KEYS = ("app", "name", "app.kubernetes.io/name")
 
 
@@ -75,11 +78,11 @@ class ClusterSource:
         return _list(self._client, Event, subject.namespace, fieldSelector=fields)
 
     def _either_log(self, name: LogName) -> str:
-        try:
-            return self._log(name)
-        except RefusedError:
-            # The run that we asked for may be gone, or may not have ended yet.
-            return self._log(replace(name, previous=not name.previous))
+        # The run that we ask for may be gone, or may not have ended yet.
+        with suppress(RefusedError):
+            if not (text := self._log(name)).startswith(_LOG_IS_GONE):
+                return text
+        return self._log(replace(name, previous=not name.previous))
 
     def _log(self, name: LogName) -> str:
         query = {"container": name.container, "tailLines": _LOG_LINES, "limitBytes": _LOG_BYTES}

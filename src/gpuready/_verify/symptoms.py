@@ -192,12 +192,12 @@ def _between_crashes(pod: Pod, now: datetime, grace: timedelta) -> Symptom | Non
     """With no probe, Ready means only "started": believe it once it outlives its last run."""
     containers = {container.name: container for container in pod.spec.containers}
     for status in pod.status.container_statuses:
-        if not (_is_looping(status) and status.state.running):
+        last_run = _short_failed_run(status.last_state.terminated)
+        if last_run is None or not status.state.running:
             continue
         container, started = containers.get(status.name), status.state.running.started_at
         if not (container and started) or container.startup_probe or container.readiness_probe:
             continue
-        last_run = _short_failed_run(status.last_state.terminated) or timedelta(0)
         if now - started < min(last_run + _FIRST_BACK_OFF, grace):
             return _crash(pod, container, status, "Running", started)
     return None
