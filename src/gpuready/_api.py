@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from gpuready._model.errors import GpureadyError, UnreachableError
+from gpuready._model.errors import GpureadyError
 from gpuready._model.report import VerifyReport
 from gpuready._model.snapshot import Snapshot, Wants
 from gpuready._model.times import DEFAULT_GRACE, DEFAULT_REQUEST_TIMEOUT
@@ -88,7 +88,7 @@ def _wait(
         outcome: VerifyReport | GpureadyError
         try:
             outcome = look()
-        except UnreachableError as error:
+        except GpureadyError as error:
             # The toolkit restarts the container runtime, and on one node the API server with it.
             if not answered:
                 raise

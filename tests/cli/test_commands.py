@@ -9,7 +9,7 @@ import pytest
 
 import gpuready
 from gpuready import _api
-from gpuready._cli.main import main
+from gpuready._cli import main
 from gpuready._verify import causes
 from tests.support.reports import assert_could_not_run, command, run
 from tests.support.stack import Stack
@@ -71,12 +71,15 @@ def test_one_sentence_and_exit_2(arguments, complaint):
     assert_could_not_run(run(*arguments), complaint)
 
 
+def test_misspelt_id_to_ignore_is_pointed_out(stack, tmp_path):
+    done = run("verify", stack.save_bundle(tmp_path), "--ignore=crashloop", "--ignore=pod-missing")
+    assert done.stderr == "gpuready: --ignore 'crashloop' is not the id of any finding.\n"
+
+
 def test_our_own_bug_is_not_mistaken_for_an_unhealthy_cluster(monkeypatch, capsys):
     monkeypatch.setattr(_api, "verify", lambda *_, **__: 1 / 0)
     monkeypatch.setattr(sys, "argv", ["gpuready", "verify"])
-    with pytest.raises(SystemExit) as ended:
-        main()
-    assert ended.value.code == 2
+    assert main.run("gpuready") == 2
     assert "ZeroDivisionError" in capsys.readouterr().err
 
 
@@ -136,9 +139,7 @@ def test_readme_shows_what_the_demo_prints(project):
 
 
 def test_docs_list_every_finding(project):
-    known = [*vars(causes).values(), *causes.SYMPTOMS.values()]
-    ids = {cause.id for cause in known if isinstance(cause, causes.Cause)}
     table = (
         (project / "docs/verify.md").read_text().partition("## Findings")[2].partition("\n## ")[0]
     )
-    assert set(re.findall(r"^\| `([a-z-]+)`", table, re.MULTILINE)) == ids
+    assert set(re.findall(r"^\| `([a-z-]+)`", table, re.MULTILINE)) == causes.IDS

@@ -146,6 +146,34 @@ def test_cannot_connect_or_log_in(tmp_path, user, complaint):
     assert "hunter2" not in done.stderr
 
 
+def test_yaml_that_kubectl_accepts(tmp_path):
+    (tmp_path / "empty").touch()
+    with http_server(lambda _: EMPTY, CA.issue_cert("127.0.0.1")) as server:
+        (tmp_path / "config").write_text(
+            f"""
+preferences: &base {{server: "https://127.0.0.1:{server.port}"}}
+clusters: [{{name: a, cluster: {{<<: *base, insecure-skip-tls-verify: yes}}}}]
+users: [{{name: a, user: {{token: t, tokenFile: empty, as: Zoë Ł, as-groups: NULL}}}}]
+contexts: [{{name: a, context: {{cluster: a, user: a}}}}]
+current-context: a
+---
+""",
+            encoding="utf-8",
+        )
+        gpuready.verify(kubeconfig=tmp_path / "config")
+    headers = server.seen[0].headers
+    assert headers["Authorization"] == "Bearer t"
+    assert headers["Impersonate-User"].encode("latin-1").decode() == "Zoë Ł"
+
+
+@pytest.mark.parametrize(
+    "output", ['{"status": {"token": "t", "clientKeyData": null}}', "status:\n  token: t"]
+)
+def test_plugin_output_that_kubectl_accepts(against, output):
+    _, seen = against(lambda _: EMPTY, plugin_running(f"print({output!r})"))
+    assert seen[0].headers["Authorization"] == "Bearer t"
+
+
 def test_static_token_wins_over_the_plugin(against, tmp_path):
     _, seen = against(lambda _: EMPTY, {"token": "static", **exec_plugin(tmp_path, {"token": "x"})})
     assert seen[0].headers["Authorization"] == "Bearer static"
@@ -159,7 +187,7 @@ def test_static_token_wins_over_the_plugin(against, tmp_path):
         ("clusters: hunter2", [], "is not valid (`$.clusters`)"),
         ("contexts: [{name: prod}]", [], "no current context"),
         ("contexts: [{name: prod}]", ["--context", "stage"], "(prod)"),
-        ("contexts: [{name: 1}]\ncurrent-context: 1", [], "has no server"),
+        ("contexts: [{name: a}]\ncurrent-context: a", [], "has no server"),
     ],
 )
 def test_unusable_kubeconfig(tmp_path, content, arguments, complaint):

@@ -5,9 +5,12 @@ import signal
 import subprocess
 import time
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 
 import pytest
 
+import gpuready
+from tests.support.kubeconfigs import exec_plugin, write_kubeconfig
 from tests.support.reports import command, run
 
 
@@ -68,6 +71,24 @@ def test_rides_out_an_api_server_restart(plane, starved):
         repair(plane, starved)
         process.communicate()
     assert process.returncode == 0
+
+
+def test_rides_out_a_credential_plugin_that_fails_once(plane, starved, tmp_path):
+    token = {"token": plane.tokens["reader"]}
+    expired = {**token, "expirationTimestamp": "2020-01-01T00:00:00Z"}
+    path = write_kubeconfig(tmp_path / "c", plane.cluster_entry(), exec_plugin(tmp_path, expired))
+    outcomes = []
+
+    def on_progress(outcome):
+        outcomes.append(type(outcome))
+        exec_plugin(tmp_path, {} if len(outcomes) == 1 else token)
+        repair(plane, starved)
+
+    report = gpuready.verify(kubeconfig=path, wait=timedelta(minutes=1), on_progress=on_progress)
+    assert (report.verdict, outcomes) == (
+        "healthy",
+        [gpuready.VerifyReport, gpuready.GpureadyError],
+    )
 
 
 def test_terminal_gets_a_grid_that_is_redrawn(plane, starved):

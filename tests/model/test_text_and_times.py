@@ -14,6 +14,11 @@ from gpuready._model.times import format_duration, parse_duration, parse_time
         "Get https://bob:hun@ter2hunter2@proxy/",
         "+ export https_proxy=bob:hunter2@proxy:3128",
         "Authorization: Basic hunter2",
+        "via http://bob:hun/hunter2@proxy",
+        "curl -u bob:hunter2 https://host",
+        '{"auth":"hunter2"}',
+        "subscription-manager register --activationkey=hunter2",
+        "bad token: hunter2hunter2hunter2hunter2",
         "sent Bearer hunter2hunter2hunter2",
         "NGC_API_KEY=hunter2 set",
         'PASSWORD="two hunter2"',
@@ -40,6 +45,7 @@ def test_credentials_are_masked(line):
         "failed to fetch oauth token: unexpected status: 401 Unauthorized",
         'pull "nvcr.io/nvidia/driver@sha256:abc": https://nvcr.io/v2/driver@sha256:abc',
         'secret "licence" not found',
+        "https://mirror:5000/driver@sha256:abc",
     ],
 )
 def test_ordinary_errors_are_kept(line):

@@ -29,6 +29,14 @@ def test_fits_80_columns(troubled):
     assert max(map(len, render_text(troubled).splitlines())) <= 80
 
 
+def test_long_names_in_commands_and_values_fit_too(stack):
+    stack.add_node(LONG_NAME, worker=False)
+    stack.taint(LONG_NAME, "startup-taint.cluster-autoscaler.kubernetes.io/gpuready")
+    text = render_text(stack.verify())
+    assert "taint node" in text
+    assert max(map(len, text.splitlines())) <= 80
+
+
 def test_reads_the_same_without_colour(troubled):
     coloured = render_text(troubled, colour=True)
     assert coloured != render_text(troubled) == re.sub(r"\x1b\[[\d;]+m", "", coloured)

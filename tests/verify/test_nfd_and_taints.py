@@ -129,3 +129,37 @@ def test_start_up_taint_of_a_joining_node_is_not_one_to_tolerate(stack, age, ver
     report = stack.verify()
     assert (report.verdict, report.findings[0].id) == (verdict, "pod-missing")
     assert "node.cilium.io/agent-not-ready" in report.findings[0].evidence[0]
+
+
+@pytest.mark.parametrize(
+    ("key", "verdict"),
+    [
+        ("s3.csi.aws.com/agent-not-ready", "progressing"),
+        ("startup-taint.cluster-autoscaler.kubernetes.io/images", "progressing"),
+        ("startup-taint.cluster-autoscaler.kubernetes.io/gpuready", "unhealthy"),
+        ("readiness.k8s.io/nvidia-gpu-not-ready", "unhealthy"),
+    ],
+)
+def test_start_up_taint_that_waits_for_the_gpu_is_a_deadlock(stack, key, verdict):
+    stack.add_node("joining", age=15, worker=False)
+    stack.taint("joining", key)
+    assert stack.verify().verdict == verdict
+
+
+def test_taint_that_evicted_everything_is_one_finding(stack):
+    stack.taint("gpu-1", "dedicated", effect="NoExecute")
+    stack.remove("gpu-1", "nfd-worker", *CLASSIC)
+    error = only_error(stack.verify())
+    assert error.id == "operand-taint-not-tolerated"
+    assert set(values_in(error.remedy)) == {"daemonsets", "node-feature-discovery"}
+
+
+def test_single_node_whose_worker_is_refused():
+    stack = Stack(gpu_nodes=0)
+    stack.remove("control", "nfd-worker")
+    assert headline(only_error(stack.verify())) == ("pod-missing", "nfd", ["control"])
+
+
+def test_deleted_nfd_master(stack):
+    stack.uninstall("nfd-master")
+    assert headline(only_error(stack.verify())) == ("pod-missing", "nfd", [])

@@ -201,10 +201,35 @@ def test_one_gpu_withheld(stack):
     assert only_error(stack.verify()).evidence == (f"gpu-1: 3 of 4 {GPU} allocatable",)
 
 
-def test_resource_name_left_over_from_another_layout_is_a_warning(stack):
-    stack.advertise("gpu-1", 0, 7, "nvidia.com/mig-1g.10gb")
+@pytest.mark.parametrize(
+    ("resource", "plugin_age", "severity"),
+    [
+        ("mig-1g.10gb", 200, "warning"),
+        ("mig-1g.10gb", 900, "error"),
+        ("gpu.shared", 900, "warning"),
+    ],
+)
+def test_resource_with_nothing_allocatable_may_be_an_old_name(
+    stack, resource, plugin_age, severity
+):
+    stack.advertise("gpu-1", 0, 7, f"nvidia.com/{resource}")
+    stack.start("device-plugin", "gpu-1", plugin_age)
+    assert [finding.severity for finding in stack.verify().findings] == [severity]
+
+
+def test_fewer_gpus_than_labelled_is_a_warning(stack):
+    stack.labels("gpu-1")[f"{GPU}.count"] = "8"
+    stack.labels("gpu-2")[f"{GPU}.count"] = "4"
+    assert [(f.severity, f.nodes) for f in stack.verify().findings] == [("warning", ("gpu-1",))]
+
+
+def test_node_whose_gpus_left_the_pci_bus_does_not_pass_as_a_cpu_node(stack):
+    for name in ("was-gpu", "cpu"):
+        stack.add_node(name)["metadata"]["labels"][f"{GPU}.present"] = "false"
+    stack.advertise("was-gpu", 0)
     report = stack.verify()
-    assert (report.verdict, report.findings[0].severity) == ("healthy", "warning")
+    assert headline(only_error(report)) == ("gpus-not-advertised", "node", ["was-gpu"])
+    assert statuses(report)["gpus-advertised"] == "fail"
 
 
 def test_plugin_off_and_nothing_in_its_place(stack):
@@ -320,3 +345,55 @@ def test_every_label_paused_at_once(stack, reason):
     labels = stack.labels("gpu-1")
     labels.update({key: f"paused-for-{reason}" for key in labels if key.startswith(DEPLOY)})
     assert only_error(stack.verify()).nodes == ("gpu-1",)
+
+
+def test_failed_upgrade_is_not_the_victim_of_an_exporter(stack):
+    stack.labels("gpu-1")["nvidia.com/gpu-driver-upgrade-state"] = "upgrade-failed"
+    stack.crash("dcgm-exporter", "gpu-1")
+    assert [finding.id for finding in stack.verify().findings] == ["upgrade-failed", "crash-loop"]
+    stack.break_driver("gpu-1")
+    assert only_error(stack.verify()).id == "crash-loop"
+
+
+def test_plugin_crashing_after_a_failed_mig_change_is_a_victim(stack):
+    stack.deploy("mig-manager", "gpu-1")
+    stack.labels("gpu-1")["nvidia.com/mig.config.state"] = "failed"
+    stack.crash("device-plugin", "gpu-1")
+    stack.hold("validator", "gpu-1", "plugin-validation")
+    assert only_error(stack.verify()).id == "mig-change-failed"
+
+
+def test_lost_node_under_the_operator_is_the_root(stack):
+    stack.lose_node("control")
+    for key in ("operator", "nfd-master"):
+        stack.pods[key, "control"]["status"]["conditions"][0]["status"] = "False"
+    error = only_error(stack.verify())
+    assert (error.id, error.blocks) == ("node-not-ready", ("nfd", "operator"))
+
+
+def test_disk_pressure_behind_freshly_evicted_pods(stack):
+    pressure = {"type": "DiskPressure", "status": "True", "lastTransitionTime": stack.ago(900)}
+    stack.nodes["gpu-1"]["status"]["conditions"].append(pressure)
+    assert stack.verify().findings == ()
+    stack.start("nfd-worker", "gpu-1", age=20)["status"] = {"phase": "Failed", "reason": "Evicted"}
+    assert headline(only_error(stack.verify())) == ("node-pressure", "node", ["gpu-1"])
+
+
+def test_cordon_is_mentioned(stack):
+    stack.nodes["gpu-1"]["spec"]["unschedulable"] = True
+    report = stack.verify()
+    assert (report.verdict, [f.id for f in report.findings]) == ("healthy", ["node-cordoned"])
+
+
+def test_nvidia_driver_object_that_cannot_be_reconciled():
+    stack = Stack(dra=True)
+    stack.add_nvidia_driver("second")
+    error = {"type": "Error", "status": "True", "reason": "ConflictingNodeSelector"}
+    stack.others[-1]["status"] = {"state": "notReady", "conditions": [error]}
+    assert stack.verify().findings[0].evidence == ("NVIDIADriver second is notReady",)
+
+
+def test_dra_bundle_with_no_slice_at_all():
+    stack = Stack(dra=True)
+    stack.others = [found for found in stack.others if found["kind"] != "ResourceSlice"]
+    assert only_error(stack.verify()).id == "gpus-not-advertised"

@@ -136,3 +136,47 @@ def test_mig_change_under_way(stack):
         "progressing",
         ["mig-change-in-progress"],
     )
+
+
+@pytest.mark.parametrize(("up_for", "verdict"), [(250, "unhealthy"), (320, "healthy")])
+def test_slow_crash_loop_behind_a_readiness_probe(stack, up_for, verdict):
+    stack.pods["dcgm-exporter", "gpu-1"]["spec"]["containers"][0]["readinessProbe"] = {}
+    fields = {"restartCount": 200, "lastState": stack.failed_run(up_for, 300, "OOMKilled")}
+    running = {"running": {"startedAt": stack.ago(up_for)}}
+    stack.set_container("dcgm-exporter", "gpu-1", age=up_for, ready=True, state=running, **fields)
+    assert stack.verify().verdict == verdict
+
+
+@pytest.mark.parametrize(("last_run", "verdict"), [(10, "progressing"), (1260, "unhealthy")])
+def test_driver_that_gets_further_than_before_may_build(stack, last_run, verdict):
+    fields = {"restartCount": 2, "lastState": stack.failed_run(260, last_run)}
+    running = {"running": {"startedAt": stack.ago(240)}}
+    stack.set_container("driver", "gpu-1", state=running, **fields)
+    assert stack.verify().verdict == verdict
+
+
+@pytest.mark.parametrize(("age", "verdict"), [(300, "progressing"), (3600, "unhealthy")])
+def test_reboot_for_a_mig_change(stack, age, verdict):
+    stack.labels("gpu-1")["nvidia.com/mig.config.state"] = "rebooting"
+    stack.lose_node("gpu-1", age)
+    assert stack.verify().verdict == verdict
+
+
+def test_upgrade_may_take_its_time_over_the_new_image(stack):
+    stack.labels("gpu-1")[UPGRADE] = "pod-restart-required"
+    stack.waiting("driver", "gpu-1", "PodInitializing", age=400)
+    assert stack.verify().verdict == "progressing"
+
+
+@pytest.mark.parametrize(("age", "verdict"), [(2, "progressing"), (600, "unhealthy")])
+def test_operand_that_was_just_switched_on(stack, age, verdict):
+    stack.policy["spec"]["dcgm"]["enabled"] = True
+    changed = {"type": "Ready", "status": "False", "lastTransitionTime": stack.ago(age)}
+    stack.policy["status"].update(state="notReady", conditions=[changed])
+    assert stack.verify().verdict == verdict
+
+
+def test_node_stuck_in_deletion_is_judged_again(stack):
+    stack.break_driver("gpu-1")
+    stack.nodes["gpu-1"]["metadata"]["deletionTimestamp"] = stack.ago(7200)
+    assert only_error(stack.verify()).component == "driver"

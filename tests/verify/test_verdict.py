@@ -141,3 +141,18 @@ def test_order_of_the_input_does_not_show():
     for seed in range(5):
         random.Random(seed).shuffle(items)
         assert replace(stack.verify_only(items), source="") == expected
+
+
+@pytest.mark.parametrize("dra", [False, True])
+@pytest.mark.parametrize("name", ["control", "gpu-1"])
+def test_one_nodes_pods_beside_all_nodes_and_daemon_sets(name, dra):
+    stack = Stack(dra=dra)
+    stack.add_node("cpu")
+    pods = [pod for (_, on), pod in stack.pods.items() if on == name]
+    assert stack.verify_only(stack.items("Node", "DaemonSet") + pods).findings == ()
+
+
+def test_kube_system_alone_is_not_the_whole_cluster(stack):
+    namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "gpu-operator"}}
+    items = [namespace, stack.add_bystander("dns", "kube-system"), *stack.items("Node")]
+    assert stack.verify_only(items).findings == ()

@@ -1,5 +1,6 @@
 import os
 import sys
+import threading
 from typing import NoReturn
 
 import click
@@ -23,31 +24,41 @@ def cli() -> None:
 
 
 def main(name: str = "gpuready") -> NoReturn:
-    try:
-        sys.exit(cli.main(prog_name=name, standalone_mode=False))
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        sys.exit(_COULD_NOT_RUN)
-    except click.UsageError as error:
-        command = error.ctx.command_path if error.ctx else name
-        _give_up(f"{error.format_message().rstrip('.')}; see `{command} --help`.")
-    except GpureadyError as error:
-        _give_up(str(error))
-    except click.Abort:
-        sys.exit(_INTERRUPTED)
-    except Exception as error:
-        if os.environ.get("GPUREADY_DEBUG"):
-            raise
-        # Python's own exit code would be 1, which scripts take for "unhealthy".
-        _give_up(f"Internal error ({error!r}); report it with the output under GPUREADY_DEBUG=1.")
+    code = run(name)
+    if threading.active_count() > 1:
+        # OpenSSL cleans up at exit, and crashes if an abandoned request is still inside it.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(code)
+    sys.exit(code)
 
 
 def kubectl_plugin() -> NoReturn:
     main("kubectl gpuready")
 
 
-def _give_up(sentence: str) -> NoReturn:
+def run(name: str) -> int:
+    try:
+        return int(cli.main(prog_name=name, standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return _COULD_NOT_RUN
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else name
+        return _give_up(f"{error.format_message().rstrip('.')}; see `{command} --help`.")
+    except GpureadyError as error:
+        return _give_up(str(error))
+    except click.Abort:
+        return _INTERRUPTED
+    except Exception as error:
+        if os.environ.get("GPUREADY_DEBUG"):
+            raise
+        # Python's own exit code would be 1, which scripts take for "unhealthy".
+        return _give_up(f"Internal error ({error!r}); report what GPUREADY_DEBUG=1 shows.")
+
+
+def _give_up(sentence: str) -> int:
     from gpuready._model.text import safe
 
     click.echo(f"gpuready: {' '.join(safe(sentence).split())}", err=True)
-    sys.exit(_COULD_NOT_RUN)
+    return _COULD_NOT_RUN

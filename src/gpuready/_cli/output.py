@@ -4,6 +4,8 @@ import os
 import sys
 from typing import TYPE_CHECKING, TextIO
 
+from gpuready._model.errors import GpureadyError
+
 if TYPE_CHECKING:
     from gpuready._model.report import VerifyReport
 
@@ -27,6 +29,11 @@ def print_report(report: "VerifyReport", output: str) -> None:
     try:
         sys.stdout.buffer.write(content + b"\n")
         sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        # `| head` must not change the exit code, nor make Python complain at exit.
+    except OSError as error:
+        # Otherwise Python tries the write again at exit, and complains.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # `| head` must not change the exit code.
+        if not isinstance(error, BrokenPipeError):
+            raise GpureadyError(
+                f"Cannot write the report ({error.strerror}); send it somewhere else."
+            ) from None

@@ -35,7 +35,10 @@ def verify(sources: tuple[str, ...], output: str, wait: timedelta | None, **opti
     """
     from gpuready import _api
     from gpuready._cli.progress import show_progress
+    from gpuready._verify.causes import IDS
 
+    for unknown in sorted(set(options["ignore"]) - IDS):
+        click.echo(f"gpuready: --ignore {unknown!r} is not the id of any finding.", err=True)
     with ExitStack() as stack:
         progress = stack.enter_context(show_progress(wait)) if wait else None
         report = _api.verify(*sources, wait=wait, on_progress=progress, **options)

@@ -19,7 +19,7 @@ from gpuready._kube.credentials import Credential, Credentials
 from gpuready._kube.kubeconfig import Target
 from gpuready._kube.threads import start
 from gpuready._kube.transport import open_pool
-from gpuready._model.errors import GpureadyError, UnreachableError
+from gpuready._model.errors import GpureadyError
 from gpuready._model.kinds import Kind
 from gpuready._model.text import quote
 
@@ -30,7 +30,7 @@ _MOST_ATTEMPTS = 10
 _MOST_RESTARTS = 2
 
 
-class RefusedError(UnreachableError):
+class RefusedError(GpureadyError):
     """The server answered, with an error."""
 
     def __init__(self, message: str, status: int, reason: str) -> None:
@@ -203,7 +203,8 @@ class Client:
             wishes[f"Extra-{escape(key, safe='')}"] = list(extra)
         for name, values in wishes.items():
             for value in filter(None, values):
-                headers.add(f"Impersonate-{name}", value)
+                # Header values go out as Latin-1, and the server reads them as UTF-8.
+                headers.add(f"Impersonate-{name}", value.encode().decode("latin-1"))
         return headers
 
     def _refusal(self, response: urllib3.BaseHTTPResponse, permission: str) -> GpureadyError:
@@ -238,12 +239,12 @@ class Client:
                 "kubeconfig's certificate-authority and tls-server-name."
             )
         if isinstance(root, TimeoutError):
-            return UnreachableError(
+            return GpureadyError(
                 f"{self.server} gave no answer in {self._timeout:g}s; check your network or VPN, "
                 "or raise --request-timeout."
             )
         way = " through the proxy" if isinstance(error, exceptions.ProxyError) else ""
-        return UnreachableError(
+        return GpureadyError(
             f"Cannot reach {self.server}{way} ({detail}); check that the cluster is up and that "
             f"{self.name} is the right one."
         )

@@ -6,20 +6,23 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
+import yaml
 
-from gpuready._kube.kubeconfig import Cluster, Exec, Target
+from gpuready._kube.kubeconfig import Cluster, Exec, Target, read_yaml
 from gpuready._model.errors import GpureadyError
-from gpuready._model.objects import Fields, Time
+from gpuready._model.objects import Fields, Time, without_nulls
 from gpuready._model.text import quote
 
 _EXEC_VERSIONS = ("client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1")
 # A plugin may send its user to a browser to log in.
 _LOGIN_SECONDS = 300
+_FAILURE_STANDS_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Credentials:
         self._lock = threading.Lock()
         self._issued: Credential | None = None
         self._failure: GpureadyError | None = None
+        self._failed_at = 0.0
 
     def current(self) -> Credential:
         user = self._target.user
@@ -63,14 +67,14 @@ class Credentials:
             return static
         with self._lock:
             # Requests go side by side, and must not each open a login prompt.
-            if self._failure:
+            if self._failure and time.monotonic() - self._failed_at < _FAILURE_STANDS_SECONDS:
                 raise self._failure
             issued = self._issued
             if issued is None or (issued.expires and issued.expires <= datetime.now(UTC)):
                 try:
                     issued = self._issued = self._run(user.exec)
                 except GpureadyError as failure:
-                    self._failure = failure
+                    self._failure, self._failed_at = failure, time.monotonic()
                     raise
             return issued
 
@@ -82,10 +86,10 @@ class Credentials:
     def _static_authorization(self) -> str:
         user = self._target.user
         # The file is read each time, because the kubelet rotates a service account's token.
-        if user.token_file and (Path(user.token_file).exists() or not user.token):
-            token = _inline_or_file("", user.token_file, "token").decode(errors="replace")
-        else:
-            token = user.token
+        token = user.token
+        if user.token_file and (Path(user.token_file).exists() or not token):
+            stored = _inline_or_file("", user.token_file, "token")
+            token = stored.decode(errors="replace").strip() or token
         if provider := user.auth_provider:
             token = token or provider.config.get("id-token", "")
             if not token:
@@ -109,7 +113,9 @@ class Credentials:
         interactive = plugin.interactive_mode != "Never" and bool(sys.stdin and sys.stdin.isatty())
         if plugin.interactive_mode == "Always" and not interactive:
             raise GpureadyError(f"{name} needs a terminal; run gpuready in one.")
-        seconds = max(self._timeout, _LOGIN_SECONDS) if interactive else self._timeout
+        # A device-code login needs only to be seen, not typed into.
+        watched = interactive or bool(sys.stderr and sys.stderr.isatty())
+        seconds = max(self._timeout, _LOGIN_SECONDS) if watched else self._timeout
         info = _exec_info(plugin, self._target.cluster, interactive=interactive)
         variables = {variable.name: variable.value for variable in plugin.env}
         try:
@@ -118,7 +124,7 @@ class Credentials:
                 env={**os.environ, **variables, "KUBERNETES_EXEC_INFO": info},
                 stdin=None if interactive else subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
-                stderr=None if interactive else subprocess.PIPE,
+                stderr=None if watched else subprocess.PIPE,
                 timeout=seconds,
                 check=False,
             )
@@ -139,8 +145,10 @@ class Credentials:
 
 def _parse(name: str, output: bytes) -> Credential:
     try:
-        status = msgspec.json.decode(output, type=_ExecCredential).status
-    except (msgspec.DecodeError, UnicodeDecodeError):
+        is_json = output.lstrip().startswith(b"{")
+        content = without_nulls(msgspec.json.decode(output)) if is_json else read_yaml(output)
+        status = msgspec.convert(content, _ExecCredential).status
+    except (ValueError, yaml.YAMLError):
         status = _ExecStatus()
     if not (status.token or (status.client_certificate_data and status.client_key_data)):
         raise GpureadyError(f"{name} printed no token or certificate; try it with kubectl.")

@@ -12,6 +12,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from gpuready._model.errors import GpureadyError
+from gpuready._model.objects import without_nulls
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 
@@ -144,16 +145,13 @@ def _first_of_each(entries: Iterable[_Entry]) -> dict[str, _Entry]:
 
 def _load(path: Path) -> _File:
     try:
-        # Every scalar is read as text, as an AWS account number or a context named "1" is meant.
-        loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-        content = _without_blanks(yaml.load(path.read_bytes(), loader)) or {}
-        file = msgspec.convert(content, _File, strict=False)
+        file = msgspec.convert(read_yaml(path.read_bytes()), _File)
     except OSError as error:
         reason = (error.strerror or "unreadable").lower()
         raise GpureadyError(
             f"Cannot read the kubeconfig {path} ({reason}); check the path."
         ) from None
-    except (yaml.YAMLError, msgspec.ValidationError) as error:
+    except (yaml.YAMLError, ValueError) as error:
         # A YAML error quotes the offending line, which may hold a credential.
         mark = getattr(error, "problem_mark", None)
         where = f"line {mark.line + 1}" if mark else str(error).rpartition(" - at ")[2][:80]
@@ -168,11 +166,10 @@ def _load(path: Path) -> _File:
     )
 
 
-def _without_blanks(value: Any) -> Any:
-    if isinstance(value, dict):
-        kept = ((k, v) for k, v in value.items() if v not in ("", "null", "~"))
-        return {key: _without_blanks(item) for key, item in kept}
-    return [_without_blanks(item) for item in value] if isinstance(value, list) else value
+def read_yaml(text: bytes) -> Any:
+    """As kubectl reads it: the first document alone, and null as absent."""
+    documents = yaml.load_all(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return without_nulls(next(documents, None) or {})
 
 
 def _anchored(settings: _Settings, folder: Path) -> _Settings:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -23,4 +23,7 @@ def start(job: Callable[[], T]) -> Future[T]:
 
 
 def side_by_side(jobs: Sequence[Callable[[], T]]) -> list[T]:
-    return [future.result() for future in [start(job) for job in jobs]]
+    """Even if one fails, all are waited for: each job must be bounded by itself."""
+    futures = [start(job) for job in jobs]
+    wait(futures)
+    return [future.result() for future in futures]

@@ -1,6 +1,2 @@
 class GpureadyError(Exception):
     """The run could not be made. The message is one sentence: the cause and the next step."""
-
-
-class UnreachableError(GpureadyError):
-    """The cluster gave no usable answer, and may give one later."""

@@ -14,6 +14,15 @@ class Fields(Struct, frozen=True, rename="camel", gc=False):
     pass
 
 
+def without_nulls(value: Any) -> Any:
+    """Go takes null for an absent field, and so must we before converting loose data."""
+    if isinstance(value, dict):
+        return {key: without_nulls(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list):
+        return [without_nulls(item) for item in value if item is not None]
+    return value
+
+
 class Reference(Fields, frozen=True):
     kind: str = ""
     name: str = ""
@@ -79,6 +88,7 @@ class Taint(Fields, frozen=True, order=True):
 
 class NodeSpec(Fields, frozen=True):
     taints: tuple[Taint, ...] = ()
+    unschedulable: bool = False
 
 
 class NodeStatus(Fields, frozen=True):

@@ -7,9 +7,14 @@ _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07
 _UNPRINTABLE = re.compile(
     "[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"  # controls, bidi marks
 )
-_SECRET_WORD = r"(?:password|passwd|secret|token|api[_-]?key|access[_-]?key|credentials?)"
+_SECRET_WORD = r"(?:password|passwd|secret|token|(?:api|access|activation)[_-]?key|credentials?)"
 _SECRETS = (
     re.compile(r"(://)[^\s/]{1,512}(?=@)"),
+    # A password with a slash in it, told from "host:443/image@sha256" by not being a port.
+    re.compile(r"(://)[^\s/:]{1,128}:(?!\d{1,5}/)[^\s@]{1,256}(?=@)"),
+    re.compile(r"(\s(?:-u|-U|--user|--proxy-user)[ =][\"']?[^\s:]{1,128}:)\S+"),
+    re.compile(r"(\"auth\\?\": ?\\?\")[^\"]+"),
+    re.compile(rf"(?i)({_SECRET_WORD}:? )(?=[\w+/=.-]{{0,64}}\d)[\w+/=.-]{{20,}}"),
     re.compile(r"(?i)(proxy\w{0,8}[\"']?[=:] ?[\"']?)[^\s/:]{1,128}:[^\s/]{1,256}(?=@)"),
     re.compile(r"(?i)(authorization[\"']?[=:] ?[\"']?\w{1,16} )[^\s\"']+"),
     re.compile(r"(\bBearer )[\w.~+/=-]{12,}"),
@@ -19,7 +24,7 @@ _SECRETS = (
     ),
     # "token: ..." alone is left out: Go's error chains ("failed to fetch token: 401") look alike.
     re.compile(rf"(?i)((?:password|passwd|api[_-]?key|\w[_-]{_SECRET_WORD}): )\S+"),
-    re.compile(r"(?i)(--(?:password|token|api-key) )\S+"),
+    re.compile(r"(?i)(--(?:password|token|api-key|activationkey) )\S+"),
     re.compile(r"(?i)([?&](?:x-amz-|x-goog-)?(?:sig|signature)=)[^\s&\"']+"),
     re.compile(r"()\b(?:eyJ[\w-]{8,}\.[\w.-]{8,}|nvapi-[\w-]{16,}|hf_\w{20,}|gh[pos]_\w{20,})"),
 )

@@ -38,7 +38,7 @@ def parse_time(text: str) -> datetime:
         moment = datetime.fromisoformat(text)
     except ValueError:
         moment = None
-    if moment is None or moment.tzinfo is None:
+    if moment is None or moment.tzinfo is None or not 1970 <= moment.year < 9999:
         raise ValueError(f"{text!r} is not a time with a zone; write it like 2026-03-01T14:05:00Z")
     return moment
 

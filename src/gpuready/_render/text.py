@@ -7,7 +7,7 @@ from gpuready._model.snapshot import TimeBasis
 from gpuready._model.text import counted, quote, some
 from gpuready._model.times import format_time
 from gpuready._render.grid import render_grid
-from gpuready._render.layout import Painter, wrap, wrap_code
+from gpuready._render.layout import WIDTH, Painter, wrap, wrap_code
 
 _VERDICT_STYLES: dict[Verdict, str] = {
     "healthy": "green",
@@ -102,9 +102,14 @@ def _finding(finding: Finding, verdict: Verdict, paint: Painter) -> Iterator[str
         yield from wrap(", ".join(finding.blocks), "  Blocks    ")
     for number, line in enumerate(finding.evidence):
         yield from wrap(line, _INDENT if number else "  Evidence  ", f"{_INDENT}  ")
-    for number, line in enumerate(finding.remedy.split("\n")):
+    remedy = finding.remedy.split("\n")
+    code = [line[2:] for line in remedy if line.startswith("  ")]
+    # A name cannot be broken, so code with a long one moves to the left instead.
+    fits = all(len(part) <= WIDTH for line in code for part in wrap_code(line, f"{_INDENT}  "))
+    indent = f"{_INDENT}  " if fits else "  "
+    for number, line in enumerate(remedy):
         if line.startswith("  "):
-            yield from (paint(part, "cyan") for part in wrap_code(line[2:], f"{_INDENT}  "))
+            yield from (paint(part, "cyan") for part in wrap_code(line[2:], indent))
         else:
             yield from wrap(line, _INDENT if number else "  Fix       ")
 

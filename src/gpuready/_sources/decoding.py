@@ -4,12 +4,11 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
 import msgspec
 
 from gpuready._model.kinds import KINDS
-from gpuready._model.objects import Event, Fields, Object, Time
+from gpuready._model.objects import Event, Fields, Object, Time, without_nulls
 from gpuready._model.times import latest
 
 
@@ -74,7 +73,7 @@ def decode(kind: type[Object], document: bytes | msgspec.Raw) -> Object:
         return _DECODERS[kind].decode(document)
     except msgspec.ValidationError:
         # Other tools write null for what kubectl leaves out, 1.0 for 1 and True for true.
-        return msgspec.convert(_without_nulls(msgspec.json.decode(document)), kind, strict=False)
+        return msgspec.convert(without_nulls(msgspec.json.decode(document)), kind, strict=False)
 
 
 def split_json(text: bytes) -> Iterator[bytes]:
@@ -87,11 +86,3 @@ def split_json(text: bytes) -> Iterator[bytes]:
                 yield json.dumps(item).encode()
         while position < len(rest) and rest[position].isspace():
             position += 1
-
-
-def _without_nulls(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
-    if isinstance(value, list):
-        return [_without_nulls(item) for item in value if item is not None]
-    return value

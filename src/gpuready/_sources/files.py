@@ -33,7 +33,7 @@ def read_files(source: str) -> Iterator[File]:
     name = "standard input" if source == "-" else source
     try:
         if source == "-":
-            yield from _unwrap(name, sys.stdin.buffer.read())
+            yield from _unwrap(name, sys.stdin.buffer.read() if sys.stdin else b"")
         elif Path(source).is_dir():
             yield from _folder(Path(source))
         else:

@@ -25,6 +25,7 @@ from gpuready._model.text import some
 from gpuready._model.times import latest
 from gpuready._sources.decoding import Harvest, MalformedError, split_json
 from gpuready._sources.files import File, read_files
+from gpuready._stack.nodes import GPU_PRESENT
 
 BUNDLE_FORMAT = 1
 
@@ -103,7 +104,7 @@ class _Reader:
         basis: TimeBasis = "given" if at else "captured" if captured else "newest"
         at = at or captured or latest([self._newest, *_timestamps(objects)]) or datetime.now(UTC)
         present = {type(found) for found in objects}
-        if self._kinds & {"DeviceClass", "ResourceClaim", "ResourceSlice"}:
+        if self._bundles or self._kinds & {"DeviceClass", "ResourceClaim", "ResourceSlice"}:
             present.add(ResourceSlice)
         gaps = tuple(
             Gap(kind, f"the input holds no {kind.__name__} objects{_CONSEQUENCES.get(kind, '')}")
@@ -121,10 +122,13 @@ class _Reader:
         )
 
 
-def _covers_all_namespaces(objects: Iterable[Object], kinds: set[str], bundle: bool) -> bool:
-    """Only a bundle or a dump of everything lists namespaces beside pods of kube-system."""
-    system = any(isinstance(found, Pod) and found.namespace == "kube-system" for found in objects)
-    return bundle or ("Namespace" in kinds and system)
+def _covers_all_namespaces(objects: Sequence[Object], kinds: set[str], bundle: bool) -> bool:
+    """Only a bundle or a dump of everything lists Namespaces beside pods of kube-system."""
+    homes = {found.namespace for found in objects if isinstance(found, Pod)}
+    served = any(isinstance(found, Node) and GPU_PRESENT in found.labels for found in objects)
+    return bundle or (
+        "Namespace" in kinds and "kube-system" in homes and (len(homes) > 1 or not served)
+    )
 
 
 def _harvest(text: bytes, *, sniff: bool) -> Harvest:

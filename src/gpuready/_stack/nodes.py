@@ -8,6 +8,7 @@ from gpuready._model.objects import Node
 DEPLOY = "nvidia.com/gpu.deploy."
 OPERANDS_LABEL = f"{DEPLOY}operands"
 GPU_PRESENT = "nvidia.com/gpu.present"
+GPU_COUNT = "nvidia.com/gpu.count"
 MIG_CONFIG = "nvidia.com/mig.config"
 MIG_STATE = "nvidia.com/mig.config.state"
 UPGRADE_STATE = "nvidia.com/gpu-driver-upgrade-state"
@@ -27,6 +28,17 @@ _QUANTITY = re.compile(r"(\d{1,12})(k?)")
 def has_gpu_label(node: Node) -> bool:
     """The Operator's own test for a GPU node. Capacity plays no part in it."""
     return any(node.labels.get(label) == "true" for label in _GPU_LABELS)
+
+
+def has_lost_its_gpus(node: Node) -> bool:
+    """The Operator turns its label false when NFD no longer finds the cards on the PCI bus."""
+    once_offered = gpu_resources(node.status.capacity) or GPU_COUNT in node.labels
+    unlabelled = node.labels.get(GPU_PRESENT) == "false" and not has_gpu_label(node)
+    return (
+        bool(once_offered)
+        and unlabelled
+        and not any(gpu_resources(node.status.allocatable).values())
+    )
 
 
 def has_nfd_labels(node: Node) -> bool:
@@ -56,6 +68,10 @@ def cannot_run_operands(node: Node) -> bool:
         or labels.get("type") == "virtual-kubelet"
         or labels.get("eks.amazonaws.com/compute-type") == "fargate"
     )
+
+
+def needs_no_nfd_worker(node: Node) -> bool:
+    return is_control_plane(node) or cannot_run_operands(node)
 
 
 def gpu_resources(resources: Mapping[str, object], *, for_vms: bool = False) -> dict[str, int]:

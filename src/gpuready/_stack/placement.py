@@ -1,5 +1,6 @@
 """Where Kubernetes lets a DaemonSet put a pod."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from gpuready._model.objects import Node, NodeSelectorTerm, PodSpec, Requirement, Taint, Toleration
@@ -16,14 +17,9 @@ IMPLICIT_TOLERATIONS = (
     ),
 )
 # Set and lifted by controllers as a node joins; tolerating them is not the fix.
-_PASSING_TAINTS = (
-    "node.kubernetes.io/",
-    "node.cloudprovider.kubernetes.io/",
-    "node.cluster.x-k8s.io/uninitialized",
-    "node.cilium.io/agent-not-ready",
-    "ebs.csi.aws.com/agent-not-ready",
-    "efs.csi.aws.com/agent-not-ready",
-    "karpenter.sh/unregistered",
+_PASSING_TAINT = re.compile(
+    r"node\.(cloudprovider\.)?kubernetes\.io/|(startup|ignore)-taint\.cluster-autoscaler\."
+    r"|.*(not-ready|uninitialized|unregistered)$"
 )
 
 
@@ -40,7 +36,8 @@ def untolerated(node: Node, tolerations: Iterable[Toleration]) -> tuple[Taint, .
 
 
 def is_passing(taint: Taint) -> bool:
-    return taint.key.startswith(_PASSING_TAINTS)
+    # One that waits for the GPU is never lifted while it keeps the GPU's own pods away.
+    return bool(_PASSING_TAINT.match(taint.key)) and "gpu" not in taint.key
 
 
 def selects(spec: PodSpec, node: Node) -> bool:

@@ -90,8 +90,8 @@ class Case:
             return True
         # Saved input does not say how it was filtered. With the Operator's own pod in it, it is
         # taken for a listing of whole namespaces; without, the controllers have to bear it out.
-        none_ready = not any(c.status.number_ready or c.status.ready_replicas for c in controllers)
-        listed = OPERATOR in inventory.pods or (controllers and (pods or none_ready))
+        ready = sum(c.status.number_ready + c.status.ready_replicas for c in controllers)
+        listed = OPERATOR in inventory.pods or (controllers and len(pods) >= ready)
         return bool(listed and homes and homes <= self._namespaces_with_pods)
 
     @cached_property

@@ -91,6 +91,12 @@ SCALED_TO_ZERO = Cause(
     "The {c.title} is scaled to zero.",
     "Unless that is meant, start it again:\n  {c.scale_up}",
 )
+NFD_MASTER_GONE = Cause(
+    "pod-missing",
+    "The NFD master is gone, so new GPU nodes will go unnoticed.",
+    "Upgrade or sync the Helm release that holds NFD, which brings it back. To find the release:"
+    "\n  helm list --all-namespaces",
+)
 NO_DAEMON_SET = Cause(
     "pod-missing",
     "The Operator has made no {c.title} DaemonSet that fits {c.nodes}.",
@@ -115,6 +121,18 @@ NODE_NOT_READY = Cause(
     "Nothing on a node can be trusted until its kubelet and container runtime are back. Start "
     "from its conditions:" + _DESCRIBE_NODE,
     "Waiting for {c.nodes} to become ready.",
+)
+NODE_PRESSURE = Cause(
+    "node-pressure",
+    "The kubelet is short of disk, memory or process ids, and evicts pods{c.where}.",
+    "Free what is short; the pods return by themselves. The conditions and events say what it is:"
+    + _DESCRIBE_NODE,
+    "The kubelet has just evicted pods{c.where}.",
+)
+NODE_CORDONED = Cause(
+    "node-cordoned",
+    "No new workload can be scheduled on {c.nodes}: cordoned.",
+    "When the maintenance is over:\n  {c.kubectl} uncordon {c.node}",
 )
 NODE_LEAVING = Cause(
     "node-leaving",
@@ -198,6 +216,19 @@ GPUS_UNHEALTHY = Cause(
     "Look for an Xid in its log:" + _READ_LOG,
     "Waiting for all GPUs to be advertised{c.where}.",
 )
+GPUS_UNCOUNTED = Cause(
+    "gpus-not-advertised",
+    "Fewer GPUs are on offer than were discovered{c.where}.",
+    "Unless some are hidden from the {c.title} on purpose, see which it found:" + _READ_LOG,
+)
+GPUS_GONE = Cause(
+    "gpus-not-advertised",
+    "The GPUs have disappeared from {c.nodes}.",
+    "NFD no longer finds them on the PCI bus. On the node, check `lspci -d 10de:` and the kernel "
+    "log. If they were taken out on purpose:"
+    "\n  {c.kubectl} label node {c.node} nvidia.com/gpu.present-",
+    "Waiting for the GPUs of {c.nodes} to be found again.",
+)
 PLUGIN_OFF = Cause(
     "gpus-not-advertised",
     "The device plugin is off, and nothing else offers GPUs{c.where}.",
@@ -242,6 +273,10 @@ MIG_PAUSED = Cause(
     "mig-change-stuck",
     "Operands are still paused for a MIG change that is over{c.where}.",
     "Set the labels back:\n  {c.unpause}",
+)
+
+IDS = frozenset(
+    cause.id for cause in (*globals().values(), *SYMPTOMS.values()) if isinstance(cause, Cause)
 )
 
 # What trouble in a particular container usually means.

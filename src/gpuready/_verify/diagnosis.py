@@ -11,7 +11,7 @@ from gpuready._stack.parts import COMPONENTS, NFD_WORKER, OPERANDS, UPSTREAM, Pa
 from gpuready._verify import causes
 from gpuready._verify.case import Case
 from gpuready._verify.faults import Cell, Fault
-from gpuready._verify.presence import judge_host
+from gpuready._verify.host import judge_host
 from gpuready._verify.services import Services, judge_services
 from gpuready._verify.walk import NodeResult, NodeWalk
 
@@ -87,7 +87,8 @@ def _all_cells(
     """Each cell with its node and its component, where it has them."""
     for part, cell in (*services.cells.items(), *shortfalls.items()):
         yield "", part.component, cell
-    yield "", "", services.policy
+    for cell in (services.policy, *services.driver_objects):
+        yield "", "", cell
     yield "", "nfd", services.nfd_install
     for result in nodes:
         name = result.node.name

@@ -1,4 +1,4 @@
-"""Judges a node as a host: whether it is up, whether NFD sees it, and why a pod is not on it."""
+"""Whether NFD sees a node, and why a pod that belongs on a node is not there."""
 
 from dataclasses import replace
 
@@ -8,40 +8,11 @@ from gpuready._stack import nodes
 from gpuready._stack.parts import NFD_WORKER, OPERATOR, Part
 from gpuready._stack.placement import is_passing, selects
 from gpuready._verify import causes
+from gpuready._verify.capacity import gpus_on_offer
 from gpuready._verify.case import Case, main_log, ready_cell
 from gpuready._verify.faults import DISABLED, UNKNOWN, Cell, Fault
+from gpuready._verify.host import behind
 from gpuready._verify.services import Services
-
-
-def judge_host(case: Case, node: Node) -> Cell:
-    if nodes.is_leaving(node):
-        facts = (f"{node.name} is marked for deletion",)
-        leaving = Fault(
-            cause=causes.NODE_LEAVING, component="node", severity="info", node=node, facts=facts
-        )
-        return Cell("disabled", leaving)
-    ready = condition(node.status.conditions, "Ready")
-    if not ready.status:
-        return UNKNOWN
-    if ready.status == "True":
-        return Cell("ok", ready_at=ready.last_transition_time)
-    fault = Fault(
-        cause=causes.NODE_NOT_READY,
-        component="node",
-        since=ready.last_transition_time,
-        node=node,
-        facts=(f"{node.name}: Ready is {ready.status} ({ready.reason})", ready.message),
-    )
-    if nodes.has_gpu_label(node):
-        matters = not nodes.is_opted_out(node)
-    else:
-        matters = not (nodes.has_nfd_labels(node) or _needs_no_worker(node))
-    return case.settle(fault) if matters else Cell("failed", replace(fault, severity="warning"))
-
-
-def behind(host: Cell) -> Cell:
-    """The state of anything on a node that is down or leaving. Its pods' statuses are stale."""
-    return DISABLED if host.state == "disabled" else Cell("blocked", host.fault)
 
 
 def judge_nfd_worker(case: Case, node: Node, host: Cell, services: Services) -> Cell:
@@ -59,7 +30,9 @@ def judge_nfd_worker(case: Case, node: Node, host: Cell, services: Services) -> 
         return Cell("missing", services.nfd_install.fault)
     elif case.sees_all_pods(NFD_WORKER) and not looks_filtered_out(case, node):
         fault = absence(case, NFD_WORKER, node)
-        if nodes.is_control_plane(node):
+        # A worker that is refused everywhere is a fault even if the only node is a control plane.
+        refused = fault.cause is causes.POD_MISSING and NFD_WORKER not in case.inventory.pods
+        if nodes.is_control_plane(node) and not refused:
             return Cell("disabled", replace(fault, severity="info"))
         return case.settle(fault, [host])
     else:
@@ -68,7 +41,7 @@ def judge_nfd_worker(case: Case, node: Node, host: Cell, services: Services) -> 
     if pods:
         labels_due = case.nfd_labels_every_node or not case.nfd_has_labelled
     else:
-        labels_due = case.nfd_labels_every_node and not _needs_no_worker(node)
+        labels_due = case.nfd_labels_every_node and not nodes.needs_no_nfd_worker(node)
     if not labels_due or node.name not in case.seen_nodes or _is_discovered(node):
         return worker
     fault = Fault(
@@ -84,12 +57,14 @@ def judge_nfd_worker(case: Case, node: Node, host: Cell, services: Services) -> 
 
 
 def looks_filtered_out(case: Case, node: Node) -> bool:
-    """GPUs are on offer, so a plugin runs there, yet the input has no pod at all on the node."""
-    return (
-        not case.snapshot.whole
-        and not case.pods_by_node.get(node.name)
-        and any(nodes.gpu_resources(node.status.allocatable).values())
-    )
+    """The input has no pod at all on the node, yet shows that some must be running there."""
+    if case.snapshot.whole or case.pods_by_node.get(node.name):
+        return False
+    workers = case.inventory.controllers.get(NFD_WORKER, ())
+    workers_seen = len(case.inventory.pods.get(NFD_WORKER, ()))
+    # None is a DRA node whose slices the input lacks as well.
+    offered = gpus_on_offer(case, node) if nodes.has_gpu_label(node) else 0
+    return offered != 0 or sum(found.status.number_ready for found in workers) > workers_seen
 
 
 def absence(case: Case, part: Part, node: Node) -> Fault:
@@ -109,12 +84,16 @@ def absence(case: Case, part: Part, node: Node) -> Fault:
         facts=(f"{node.name} has no {part.title} pod",),
     )
     if controller and not fitting and part is NFD_WORKER:
-        facts = (f"DaemonSet {controller.name} does not select {node.name}",)
+        facts: tuple[str, ...] = (f"DaemonSet {controller.name} does not select {node.name}",)
         return replace(fault, cause=causes.NFD_WORKER_EXCLUDED, since=None, facts=facts)
     if not fitting and part is not NFD_WORKER and (controller or case.sees_all_daemon_sets()):
         others = (f"DaemonSet {found.name} selects other nodes" for found in controllers)
         log = main_log(case.inventory.pods.get(OPERATOR, ()))
-        return replace(fault, cause=causes.NO_DAEMON_SET, log=log, facts=(*fault.facts, *others))
+        # The policy's status changes as soon as an operand is switched on.
+        statuses = case.inventory.policy.status.conditions if case.inventory.policy else ()
+        since = latest([fault.since, *(status.last_transition_time for status in statuses)])
+        facts = (*fault.facts, *others)
+        return replace(fault, cause=causes.NO_DAEMON_SET, since=since, log=log, facts=facts)
 
     taints = case.taints_against(part, node)
     facts_of_taints = tuple(f"{node.name} has the taint {taint}" for taint in taints)
@@ -129,7 +108,3 @@ def absence(case: Case, part: Part, node: Node) -> Fault:
 
 def _is_discovered(node: Node) -> bool:
     return nodes.has_nfd_labels(node) or nodes.has_gpu_label(node)
-
-
-def _needs_no_worker(node: Node) -> bool:
-    return nodes.is_control_plane(node) or nodes.cannot_run_operands(node)

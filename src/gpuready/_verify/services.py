@@ -3,13 +3,24 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from gpuready._model.objects import ClusterPolicy, DaemonSet, GPUCluster, Pod, condition
+from gpuready._model.objects import (
+    ClusterPolicy,
+    DaemonSet,
+    Deployment,
+    GPUCluster,
+    NVIDIADriver,
+    Pod,
+    Policy,
+    condition,
+)
 from gpuready._model.times import latest
-from gpuready._stack.nodes import DEPLOY
-from gpuready._stack.parts import NFD_MASTER, NFD_WORKER, OPERANDS, OPERATOR, SERVICES, Part
+from gpuready._stack.inventory import NFD_CHART_LABEL
+from gpuready._stack.nodes import DEPLOY, is_control_plane
+from gpuready._stack.parts import NFD_MASTER, NFD_WORKER, OPERANDS, OPERATOR, PART, SERVICES, Part
 from gpuready._verify import causes
 from gpuready._verify.case import Case, main_log, ready_cell
 from gpuready._verify.faults import DISABLED, OK, UNKNOWN, Cell, Fault
+from gpuready._verify.host import behind
 
 
 @dataclass(frozen=True)
@@ -18,6 +29,7 @@ class Services:
     policy: Cell
     # Broken when no NFD worker exists anywhere.
     nfd_install: Cell
+    driver_objects: tuple[Cell, ...]
 
     @property
     def operator_links(self) -> tuple[Cell, Cell]:
@@ -34,7 +46,8 @@ def judge_services(case: Case, hosts: Mapping[str, Cell]) -> Services:
     operator = cells.setdefault(OPERATOR, UNKNOWN if installed else _absent_operator(case))
     # Without the Operator there is no bundled NFD either, and one install mends both.
     nfd = _nfd_install(case, () if installed else (operator,))
-    return Services(cells, _policy(case, operator), nfd)
+    drivers = (_own_error(case, driver) for driver in case.snapshot.all(NVIDIADriver))
+    return Services(cells, _policy(case, operator), nfd, tuple(drivers))
 
 
 def _service(case: Case, part: Part, hosts: Mapping[str, Cell]) -> Cell | None:
@@ -42,14 +55,14 @@ def _service(case: Case, part: Part, hosts: Mapping[str, Cell]) -> Cell | None:
         fault = case.pod_fault(part, pods)
         if not (fault and fault.pod):
             return ready_cell(pods)
-        if host := hosts.get(fault.pod.node):
-            return case.settle(replace(fault, independent=False) if host.fault else fault, [host])
-        if hosts and all(host.fault for host in hosts.values()):
+        if (host := hosts.get(fault.pod.node)) and host.state in ("failed", "starting"):
+            return behind(host)
+        if not host and hosts and all(found.fault for found in hosts.values()):
             return case.settle(replace(fault, independent=False), list(hosts.values()))
-        return case.settle(fault)
+        return case.settle(fault, [host] if host else [])
     controller = next(iter(case.inventory.controllers.get(part, ())), None)
     if controller is None:
-        return None
+        return _deleted_nfd_master(case) if part is NFD_MASTER else None
     status, created = controller.status, controller.metadata.creation_timestamp
     fault = Fault(
         cause=causes.POD_MISSING,
@@ -68,6 +81,20 @@ def _service(case: Case, part: Part, hosts: Mapping[str, Cell]) -> Cell | None:
     if created and not (status.ready_replicas or status.number_ready):
         return case.settle(replace(fault, cause=causes.CONTROLLER_SHORT, since=created))
     return UNKNOWN
+
+
+def _deleted_nfd_master(case: Case) -> Cell | None:
+    """NFD's chart always has a master. Without it, old labels stay and no new node gets any."""
+    snapshot, workers = case.snapshot, case.inventory.controllers.get(NFD_WORKER, ())
+    from_chart = any(NFD_CHART_LABEL in worker.labels.items() for worker in workers)
+    if PART["nfd-operator"] in case.inventory.pods:
+        return None
+    if not (from_chart and snapshot.whole) or snapshot.gap(Deployment) or snapshot.gap(Pod):
+        return None
+    facts = ("NFD has workers, and no master pod or Deployment",)
+    return case.settle(
+        Fault(cause=causes.NFD_MASTER_GONE, component="nfd", absent=True, facts=facts)
+    )
 
 
 def _absent_operator(case: Case) -> Cell:
@@ -98,7 +125,9 @@ def _nfd_install(case: Case, upstream: tuple[Cell, ...]) -> Cell:
     facts = []
     if snapshot.whole and not snapshot.gap(Pod):
         facts.append("no NFD worker pod or DaemonSet in any namespace")
-    if case.seen_nodes and not case.nfd_has_labelled and inventory.namespaces:
+    # NFD on its own leaves a tainted control plane unlabelled.
+    reachable = any(not (n.spec.taints and is_control_plane(n)) for n in case.seen_nodes.values())
+    if reachable and not case.nfd_has_labelled and inventory.namespaces:
         facts.append("no node has a feature.node.kubernetes.io label")
     policy = inventory.policy
     if policy and condition(policy.status.conditions, "Ready").reason == "NFDLabelsMissing":
@@ -122,20 +151,26 @@ def _policy(case: Case, operator: Cell) -> Cell:
         )
         return case.settle(fault, [operator])
 
-    healthy = Cell("ok", ready_at=policy.metadata.creation_timestamp)
-    if policy.status.state != "notReady":
-        return healthy
+    if policy.status.state == "notReady" and not operands_seen and snapshot.gap(DaemonSet):
+        return case.settle(_not_ready(case, policy), [operator])
+    return _own_error(case, policy)
+
+
+def _own_error(case: Case, policy: Policy) -> Cell:
+    """A status lags and lists victims, so beside the pods it adds only the Operator's errors."""
     error = condition(policy.status.conditions, "Error")
-    fault = Fault(
+    failing = policy.status.state == "notReady" and error.status == "True"
+    own = failing and error.reason not in ("OperandNotReady", "DriverNotReady")
+    fault = replace(_not_ready(case, policy), severity="warning") if own else None
+    return Cell("ok", fault, ready_at=policy.metadata.creation_timestamp)
+
+
+def _not_ready(case: Case, policy: Policy) -> Fault:
+    error = condition(policy.status.conditions, "Error")
+    return Fault(
         cause=causes.POLICY_NOT_READY,
         component="operator",
         since=latest(found.last_transition_time for found in policy.status.conditions),
-        log=main_log(inventory.pods.get(OPERATOR, ())),
-        facts=(f"{policy.name} is notReady", error.message),
+        log=main_log(case.inventory.pods.get(OPERATOR, ())),
+        facts=(f"{policy.reference.kind} {policy.name} is notReady", error.message),
     )
-    if not operands_seen and snapshot.gap(DaemonSet):
-        return case.settle(fault, [operator])
-    # The status lags and lists victims, so beside the pods it only adds the Operator's own errors.
-    if error.status == "True" and error.reason != "OperandNotReady":
-        return replace(healthy, fault=replace(fault, severity="warning"))
-    return healthy

@@ -28,6 +28,8 @@ _FIRST_BACK_OFF = timedelta(seconds=10)
 _LONGEST_BACK_OFF = timedelta(minutes=5)
 _STABLE_RUN = timedelta(minutes=10)
 _LOOP_RESTARTS = 2
+# More than the few restarts that are usual while the stack comes up.
+_SETTLED_LOOP_RESTARTS = 5
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def examine(pod: Pod, now: datetime, grace: timedelta) -> Symptom | None:
         return Symptom("unschedulable", "Pending", since, facts=(scheduled.message,))
     if pod.finished and (status.reason or status.phase == "Succeeded"):
         return Symptom("ended", status.reason or "Completed", since, facts=(status.message,))
-    if symptom := _examine_containers(pod, since):
+    if symptom := _examine_containers(pod, since, now):
         return symptom
     ready = condition(status.conditions, "Ready")
     if status.phase != "Running" or ready.status in ("False", "Unknown"):
@@ -67,7 +69,7 @@ def examine(pod: Pod, now: datetime, grace: timedelta) -> Symptom | None:
     return _between_crashes(pod, now, grace)
 
 
-def _examine_containers(pod: Pod, since: datetime | None) -> Symptom | None:
+def _examine_containers(pod: Pod, since: datetime | None, now: datetime) -> Symptom | None:
     inits, mains = pod.spec.init_containers, pod.spec.containers
     found = (*pod.status.init_container_statuses, *pod.status.container_statuses)
     statuses = {status.name: status for status in found}
@@ -88,7 +90,7 @@ def _examine_containers(pod: Pod, since: datetime | None) -> Symptom | None:
             return _init_symptom(pod, container, status, since, f"{done}/{len(inits)}")
 
     symptoms = [
-        _main_symptom(pod, container, statuses.get(container.name, ContainerStatus()), since)
+        _main_symptom(pod, container, statuses.get(container.name, ContainerStatus()), since, now)
         for container in mains
     ]
     # A sidecar that waits for a crashing neighbour is not the news.
@@ -107,13 +109,15 @@ def _init_symptom(
 
 
 def _main_symptom(
-    pod: Pod, container: Container, status: ContainerStatus, since: datetime | None
+    pod: Pod, container: Container, status: ContainerStatus, since: datetime | None, now: datetime
 ) -> Symptom | None:
     if status.ready:
         return None
-    if failure := _failure(pod, container, status, since):
-        return failure
     running = status.state.running
+    # A driver that gets further than it did last time may well be building.
+    getting_further = bool(running and container.startup_probe and _outlived_last_run(status, now))
+    if not getting_further and (failure := _failure(pod, container, status, since)):
+        return failure
     if not running:
         reason = status.state.waiting.reason if status.state.waiting else ""
         return Symptom("creating", reason or "Pending", since, container)
@@ -121,7 +125,8 @@ def _main_symptom(
     if (probe := container.startup_probe) and not status.started:
         budget = probe.initial_delay_seconds + probe.failure_threshold * probe.period_seconds
         allowance = timedelta(seconds=min(budget, 86400))
-        if not status.restart_count:
+        # A long earlier run was one that used up the budget, and earns no second one.
+        if not status.restart_count or _short_failed_run(status.last_state.terminated):
             since = latest([since, running.started_at])
     log = LogName(pod.namespace, pod.name, container.name)
     return Symptom("unready", "Running", since, container, log=log, allowance=allowance)
@@ -188,16 +193,26 @@ def _loop_began(pod: Pod, status: ContainerStatus) -> datetime | None:
     return latest([last.finished_at - back_off + _FIRST_BACK_OFF, born])
 
 
+def _outlived_last_run(status: ContainerStatus, now: datetime) -> bool:
+    last_run = _short_failed_run(status.last_state.terminated)
+    started = status.state.running and status.state.running.started_at
+    return last_run is None or not started or now - started >= last_run + _FIRST_BACK_OFF
+
+
 def _between_crashes(pod: Pod, now: datetime, grace: timedelta) -> Symptom | None:
-    """With no probe, Ready means only "started": believe it once it outlives its last run."""
+    """A looping container is Ready between crashes: believe it once it outlives its last run."""
     containers = {container.name: container for container in pod.spec.containers}
     for status in pod.status.container_statuses:
-        last_run = _short_failed_run(status.last_state.terminated)
-        if last_run is None or not status.state.running:
+        container, running = containers.get(status.name), status.state.running
+        # Passing a startup probe is what the failed runs did not manage.
+        if (
+            not (container and running)
+            or container.startup_probe
+            or _outlived_last_run(status, now)
+        ):
             continue
-        container, started = containers.get(status.name), status.state.running.started_at
-        if not (container and started) or container.startup_probe or container.readiness_probe:
-            continue
-        if now - started < min(last_run + _FIRST_BACK_OFF, grace):
-            return _crash(pod, container, status, "Running", started)
+        if status.restart_count >= _SETTLED_LOOP_RESTARTS:
+            return _crash(pod, container, status, "Running", _loop_began(pod, status))
+        if running.started_at and now - running.started_at < grace:
+            return _crash(pod, container, status, "Running", running.started_at)
     return None

@@ -24,17 +24,19 @@ from gpuready._stack.parts import (
 )
 from gpuready._stack.placement import is_passing
 from gpuready._verify import causes, changes
-from gpuready._verify.capacity import gpus_on_offer, judge_capacity
+from gpuready._verify.capacity import gpus_on_offer, judge_capacity, judge_lost_gpus
 from gpuready._verify.case import Case, main_log, ready_cell
 from gpuready._verify.faults import DISABLED, OK, UNKNOWN, Cell, Fault
-from gpuready._verify.presence import absence, behind, judge_nfd_worker, looks_filtered_out
+from gpuready._verify.host import behind, cordon
+from gpuready._verify.presence import absence, judge_nfd_worker, looks_filtered_out
 from gpuready._verify.services import Services
 
-# The driver manager may have to wait for GPU workloads to leave before it can unload a driver.
+# The new driver pod has to wait for GPU workloads to leave, and to pull a large image.
 _UPGRADE_ALLOWANCE = timedelta(minutes=30)
 # Their pods run the driver manager, which pauses the other operands.
 _PAUSERS = (DRIVER, PART["vfio-manager"], PART["vgpu-manager"])
 _MIG_MANAGER = PART["mig-manager"]
+_MIG_CLIENTS = (PART["device-plugin"], PART["gfd"], PART["dcgm"], PART["dcgm-exporter"])
 
 
 @dataclass(frozen=True)
@@ -84,24 +86,45 @@ class NodeWalk:
     def result(self) -> NodeResult:
         node = self._node
         operands = [part for part in OPERANDS if part in self._wants or part in self._pods]
-        parts = {NFD_WORKER: self._nfd, **{part: self._cell(part) for part in operands}}
+        cells = {part: self._cell(part) for part in operands}
         gpus = gpus_on_offer(self._case, node)
         by_the_operator = bool(self._wants if self._seen else operands)
-        served = by_the_operator and not (nodes.is_opted_out(node) or nodes.is_leaving(node))
-        notes: tuple[Cell, ...] = ()
-        if served and self._seen and not self._host.fault:
-            failure = changes.upgrade_failure(self._case, node, [parts[p] for p in operands])
-            notes = (self._upgrade, failure, self._mig, *self._pauses.values(), self._taint_ahead())
+        wanted = not nodes.is_opted_out(node) and self._host.state != "disabled"
+        lost = wanted and nodes.has_lost_its_gpus(node)
+        served = wanted and by_the_operator
+        capacity = self._capacity if served else DISABLED
+        if lost:
+            capacity = judge_lost_gpus(self._case, node, self._host, self._nfd)
+        notes = self._notes(cells) if served and self._seen and not self._host.fault else ()
         return NodeResult(
             node=node,
-            gpu=by_the_operator or bool(gpus),
-            served=served,
+            gpu=by_the_operator or lost or bool(gpus),
+            served=served or lost,
             gpus=gpus,
             host=self._host,
-            parts=parts,
-            capacity=self._capacity if served else DISABLED,
+            parts={NFD_WORKER: self._nfd_beside_the_operands(), **cells},
+            capacity=capacity,
             notes=tuple(note for note in notes if note.fault),
         )
+
+    def _notes(self, cells: Mapping[Part, Cell]) -> tuple[Cell, ...]:
+        broken = [c for p, c in cells.items() if p.essential and c.state in ("failed", "missing")]
+        failure = changes.upgrade_failure(self._case, self._node, broken)
+        # An upgrade cordons the node, and leaves it so when it fails.
+        cordoned = OK if self._active_upgrade.fault or failure.fault else cordon(self._node)
+        pauses = self._pauses.values()
+        return (self._upgrade, failure, self._mig, *pauses, self._taint_ahead(), cordoned)
+
+    def _nfd_beside_the_operands(self) -> Cell:
+        """One taint that bars both the worker and the operands is one finding, with one remedy."""
+        own, barred = self._nfd.fault, self._barred_by_taint()
+        if own and barred and own.counts and own.taints == barred.taints:
+            return Cell("missing", barred)
+        return self._nfd
+
+    def _barred_by_taint(self) -> Fault | None:
+        faults = (cell.fault for cell in self._cells.values())
+        return next((f for f in faults if f and f.cause is causes.OPERAND_TAINT), None)
 
     def _cell(self, part: Part) -> Cell:
         if part not in self._cells:
@@ -144,8 +167,10 @@ class NodeWalk:
         if part is VALIDATOR:
             links += map(self._link, LATE_VALIDATOR_STEPS.get(self._validator_step, ()))
             links.append(self._mig if self._validator_step in LATE_VALIDATOR_STEPS else OK)
-        symptom = fault.symptom
-        if part is DRIVER and self._active_upgrade.fault and symptom and symptom.kind == "init":
+        elif part in _MIG_CLIENTS and self._mig.state == "failed":
+            links.append(self._mig)
+        patient = fault.symptom and fault.symptom.kind in ("pre-init", "init", "creating")
+        if part is DRIVER and patient and self._active_upgrade.fault:
             fault = replace(fault, allowance=_UPGRADE_ALLOWANCE)
         driver = self._wants.get(DRIVER)
         if driver and driver.state == "no" and _step(fault) == "driver-validation":
@@ -261,7 +286,7 @@ class NodeWalk:
     def _taint_ahead(self) -> Cell:
         """A taint that came after the pods spares them, and bars their replacements."""
         node = self._node
-        if any(c.fault and c.fault.cause is causes.OPERAND_TAINT for c in self._cells.values()):
+        if self._barred_by_taint():
             return OK
         running = (part for part in self._wants if part in self._pods)
         against = {taint for part in running for taint in self._case.taints_against(part, node)}

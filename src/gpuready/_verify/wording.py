@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 from collections.abc import Sequence
+from itertools import groupby
 
 from gpuready._model.objects import Node, Taint, Toleration
 from gpuready._model.report import Finding
@@ -26,7 +27,8 @@ def describe(group: Group, case: Case, snapshot: Snapshot) -> Finding:
     lead = choose_lead(group, snapshot)
     context, cause = Context(case, group, lead), lead.cause
     summary = cause.meanwhile if lead.progressing and cause.meanwhile else cause.summary
-    remedy = cause.remedy.format(c=context)
+    # With no log to read, the command for it falls back to the one before it.
+    remedy = "\n".join(line for line, _ in groupby(cause.remedy.format(c=context).split("\n")))
     if lead.progressing and lead.since:
         left = lead.since + max(case.grace, lead.allowance) - case.now
         remedy = f"Give it {format_duration(left)} more, or pass --wait. If it stays so: {remedy}"
