@@ -68,8 +68,8 @@ SYMPTOMS: dict[Kind, Cause] = {
     "unready": Cause(
         "not-ready",
         "The {c.title} runs but is not ready{c.where}.",
-        "Its probe does not pass.{c.step} The events hold the probe's answer, and the log its "
-        "side of the story:" + _DESCRIBE_POD + _READ_LOG,
+        "The pod has not passed its probes.{c.step} The events hold the probe's answer, and the "
+        "log shows how far it got:" + _DESCRIBE_POD + _READ_LOG,
     ),
     "ended": Cause(
         "not-ready",
@@ -283,7 +283,7 @@ IDS = frozenset(
 STEPS = {
     "k8s-driver-manager": "It unloads the old driver first, so it stalls on a driver that is in "
     "use or installed on the host.",
-    "nvidia-driver-ctr": "It fetches kernel headers, then builds and loads the kernel modules.",
+    "nvidia-driver-ctr": "It has to fetch kernel headers, then build and load the modules.",
     "driver-validation": "It waits for a working driver, from the driver pod or from the host.",
     "toolkit-validation": "It passes once the validator has run nvidia-smi in a container, which "
     "takes the toolkit's runtime being configured.",

@@ -32,7 +32,7 @@ def run_checks(diagnosis: Diagnosis, ignore: Collection[str]) -> tuple[Check, ..
     drivers = [(r.node.name, r.parts[DRIVER]) for r in served if DRIVER in r.parts]
     workers = [(r.node.name, r.parts[NFD_WORKER]) for r in nodes]
     capacity = [(r.node.name, r.capacity) for r in served]
-    total = sum(result.gpus or 0 for result in served)
+    total = counted(sum(result.gpus or 0 for result in served), "GPU")
 
     def check(name: str, cells: Sequence[Named], noun: str, if_none: str, more: str = "") -> Check:
         status, detail = _sum_up(cells, ignore, noun, if_none)
@@ -52,7 +52,7 @@ def run_checks(diagnosis: Diagnosis, ignore: Collection[str]) -> tuple[Check, ..
         check("driver-per-gpu-node", drivers + hidden, "node", no_driver),
         check("nfd-worker-per-node", workers + unlisted, "node", "no node needs one"),
         _stuck_pods([named for _, named in pods], ignore),
-        check("gpus-advertised", capacity + hidden, "node", "no GPU nodes", f", {total:,} GPUs"),
+        check("gpus-advertised", capacity + hidden, "node", "no GPU nodes", f", {total}"),
     )
 
 

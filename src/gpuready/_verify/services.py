@@ -42,12 +42,14 @@ class Services:
 
 def judge_services(case: Case, hosts: Mapping[str, Cell]) -> Services:
     cells = {part: cell for part in SERVICES if (cell := _service(case, part, hosts))}
-    installed = OPERATOR in cells
-    operator = cells.setdefault(OPERATOR, UNKNOWN if installed else _absent_operator(case))
-    # Without the Operator there is no bundled NFD either, and one install mends both.
-    nfd = _nfd_install(case, () if installed else (operator,))
+    before_nfd: tuple[Cell, ...] = ()
+    if OPERATOR not in cells:
+        cells[OPERATOR] = _absent_operator(case)
+        # Without the Operator there is no bundled NFD either, and one install mends both.
+        before_nfd = (cells[OPERATOR],)
+    nfd = _nfd_install(case, before_nfd)
     drivers = (_own_error(case, driver) for driver in case.snapshot.all(NVIDIADriver))
-    return Services(cells, _policy(case, operator), nfd, tuple(drivers))
+    return Services(cells, _policy(case, cells[OPERATOR]), nfd, tuple(drivers))
 
 
 def _service(case: Case, part: Part, hosts: Mapping[str, Cell]) -> Cell | None:

@@ -31,7 +31,7 @@ def describe(group: Group, case: Case, snapshot: Snapshot) -> Finding:
     remedy = "\n".join(line for line, _ in groupby(cause.remedy.format(c=context).split("\n")))
     if lead.progressing and lead.since:
         left = lead.since + max(case.grace, lead.allowance) - case.now
-        remedy = f"Give it {format_duration(left)} more, or pass --wait. If it stays so: {remedy}"
+        remedy = f"Give it {format_duration(left)} more, or pass --wait. {remedy}"
     return Finding(
         id=cause.id,
         severity=lead.severity,
