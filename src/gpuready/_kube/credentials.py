@@ -148,7 +148,7 @@ def _parse(name: str, output: bytes) -> Credential:
         is_json = output.lstrip().startswith(b"{")
         content = without_nulls(msgspec.json.decode(output)) if is_json else read_yaml(output)
         status = msgspec.convert(content, _ExecCredential).status
-    except (ValueError, yaml.YAMLError):
+    except (msgspec.DecodeError, yaml.YAMLError, ValueError):
         status = _ExecStatus()
     if not (status.token or (status.client_certificate_data and status.client_key_data)):
         raise GpureadyError(f"{name} printed no token or certificate; try it with kubectl.")

@@ -151,7 +151,7 @@ def _load(path: Path) -> _File:
         raise GpureadyError(
             f"Cannot read the kubeconfig {path} ({reason}); check the path."
         ) from None
-    except (yaml.YAMLError, ValueError) as error:
+    except (yaml.YAMLError, msgspec.ValidationError, ValueError) as error:
         # A YAML error quotes the offending line, which may hold a credential.
         mark = getattr(error, "problem_mark", None)
         where = f"line {mark.line + 1}" if mark else str(error).rpartition(" - at ")[2][:80]
