@@ -142,7 +142,6 @@ class Container(Fields, frozen=True):
     name: str = ""
     image: str = ""
     startup_probe: Probe | None = None
-    readiness_probe: Probe | None = None
 
 
 class PodSpec(Fields, frozen=True):

@@ -22,7 +22,7 @@ _SECRETS = (
         rf"(?i)({_SECRET_WORD}(?:[_-]?key)?(?:\\?[\"']? ?= ?|\\?[\"']: ?))"
         r"(?:\"[^\"]*\"|'[^']*'|[^\s&,;]+)"
     ),
-    # "token: ..." alone is left out: Go's error chains ("failed to fetch token: 401") look alike.
+    # Not a short word after "token:", as in Go's error chains ("failed to fetch token: 401").
     re.compile(rf"(?i)((?:password|passwd|api[_-]?key|\w[_-]{_SECRET_WORD}): )\S+"),
     re.compile(r"(?i)(--(?:password|token|api-key|activationkey) )\S+"),
     re.compile(r"(?i)([?&](?:x-amz-|x-goog-)?(?:sig|signature)=)[^\s&\"']+"),

@@ -32,17 +32,19 @@ def has_gpu_label(node: Node) -> bool:
 
 def has_lost_its_gpus(node: Node) -> bool:
     """The Operator turns its label false when NFD no longer finds the cards on the PCI bus."""
+    if node.labels.get(GPU_PRESENT) != "false" or has_gpu_label(node):
+        return False
     once_offered = gpu_resources(node.status.capacity) or GPU_COUNT in node.labels
-    unlabelled = node.labels.get(GPU_PRESENT) == "false" and not has_gpu_label(node)
-    return (
-        bool(once_offered)
-        and unlabelled
-        and not any(gpu_resources(node.status.allocatable).values())
-    )
+    return bool(once_offered) and not any(gpu_resources(node.status.allocatable).values())
 
 
 def has_nfd_labels(node: Node) -> bool:
     return any(label.startswith(_NFD) for label in node.labels)
+
+
+def is_discovered(node: Node) -> bool:
+    """Whether its labels say one way or the other if it has GPUs."""
+    return has_nfd_labels(node) or has_gpu_label(node)
 
 
 def is_opted_out(node: Node) -> bool:

@@ -56,7 +56,7 @@ def judge_capacity(
         since=latest(link.ready_at for link in links),
         part=plugin,
         node=node,
-        log=main_log(case.pods_by_node.get(node.name, {}).get(plugin, ())),
+        log=main_log(case.pods_on(node, plugin)),
         facts=tuple(facts or [f"{node.name} has no {nothing}"]),
     )
     if offered and all(_is_left_over(name, allocatable, fault, case) for name in short):
@@ -98,7 +98,7 @@ def _against_label(case: Case, node: Node, plugin: Part, allocatable: Mapping[st
         severity="warning",
         part=plugin,
         node=node,
-        log=main_log(case.pods_by_node.get(node.name, {}).get(plugin, ())),
+        log=main_log(case.pods_on(node, plugin)),
         facts=(f"{node.name} offers {offered}, and is labelled {GPU_COUNT}={label}",),
     )
     return Cell("ok", fault)

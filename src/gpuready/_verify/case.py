@@ -70,6 +70,9 @@ class Case:
         """NFD can be set to label only nodes with certain hardware; all nodes have a kernel."""
         return any(KERNEL_LABEL in node.labels for node in self.seen_nodes.values())
 
+    def pods_on(self, node: Node, part: Part) -> Sequence[Pod]:
+        return self.pods_by_node.get(node.name, {}).get(part, ())
+
     def sees_all_pods(self, part: Part) -> bool:
         """Whether a pod that is absent from the snapshot is absent from the cluster."""
         return self._sees_all[part]
@@ -104,7 +107,7 @@ class Case:
         specs = [c.spec.template.spec for c in controllers if selects(c.spec.template.spec, node)]
         if specs:
             return min((s.tolerations for s in specs), key=lambda t: len(untolerated(node, t)))
-        if pods := self.pods_by_node.get(node.name, {}).get(part) or self.inventory.pods.get(part):
+        if pods := self.pods_on(node, part) or self.inventory.pods.get(part):
             return pods[0].spec.tolerations
         if part.deploy and (policy := self.inventory.policy):
             try:

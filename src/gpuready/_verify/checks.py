@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from gpuready._model.objects import Node
 from gpuready._model.report import Check, CheckStatus
 from gpuready._model.text import counted, some
-from gpuready._stack.nodes import has_gpu_label, has_nfd_labels
+from gpuready._stack.nodes import is_discovered
 from gpuready._stack.parts import DRIVER, NFD_WORKER, OPERATOR, Part
 from gpuready._verify.causes import NFD_NOT_INSTALLED, OPERATOR_NOT_INSTALLED
 from gpuready._verify.diagnosis import Diagnosis
@@ -73,7 +73,7 @@ def _pod_cells(diagnosis: Diagnosis) -> Iterable[tuple[Part, Named]]:
 
 def _undiscovered(result: NodeResult) -> bool:
     fault = result.parts[NFD_WORKER].fault
-    known = has_nfd_labels(result.node) or has_gpu_label(result.node) or result.gpu
+    known = is_discovered(result.node) or result.gpu
     return bool(fault and fault.counts and not known)
 
 

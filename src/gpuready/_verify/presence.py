@@ -16,7 +16,7 @@ from gpuready._verify.services import Services
 
 
 def judge_nfd_worker(case: Case, node: Node, host: Cell, services: Services) -> Cell:
-    pods = case.pods_by_node.get(node.name, {}).get(NFD_WORKER, ())
+    pods = case.pods_on(node, NFD_WORKER)
     if not pods and nodes.cannot_run_operands(node):
         return DISABLED
     if host.fault:
@@ -42,7 +42,7 @@ def judge_nfd_worker(case: Case, node: Node, host: Cell, services: Services) -> 
         labels_due = case.nfd_labels_every_node or not case.nfd_has_labelled
     else:
         labels_due = case.nfd_labels_every_node and not nodes.needs_no_nfd_worker(node)
-    if not labels_due or node.name not in case.seen_nodes or _is_discovered(node):
+    if not labels_due or node.name not in case.seen_nodes or nodes.is_discovered(node):
         return worker
     fault = Fault(
         cause=causes.NFD_LABELS_MISSING,
@@ -104,7 +104,3 @@ def absence(case: Case, part: Part, node: Node) -> Fault:
             return replace(fault, cause=causes.NFD_WORKER_TAINT)
         return replace(fault, cause=causes.OPERAND_TAINT, component="operator")
     return fault
-
-
-def _is_discovered(node: Node) -> bool:
-    return nodes.has_nfd_labels(node) or nodes.has_gpu_label(node)
